@@ -1,0 +1,145 @@
+"""A loaded preset: from a batch of sentences to columns of results."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import repeat
+from pathlib import Path
+from shlex import quote
+from typing import NamedTuple
+
+import numpy as np
+
+from ensemble.adapters import Member, MemberError, Sentences
+from ensemble.document import Option, Options, Token
+from ensemble.errors import InputError, ModelError
+from ensemble.members.batch import Batch
+from ensemble.members.network import Network
+from ensemble.members.registry import Spec, start_member
+from ensemble.model import SHIPPED, Model, selector_file
+from ensemble.selector.ballot import Ballot, spell
+from ensemble.selector.evidence import Effort, Panel
+from ensemble.selector.selector import Selector, winning_analyses
+from ensemble.syntax.parser import Parser
+from ensemble.tagsets import Tag
+from ensemble.user_dictionary import UserDictionary
+
+
+class Tagged(NamedTuple):
+    """One item per token of a batch. Workers send this, as it pickles far faster than tokens."""
+
+    lemmas: list[str]
+    tags: list[Tag]
+    confidences: list[float]
+    heads: list[int] | None
+    deprels: list[str] | None
+    options: Options
+
+    def tokens(self, words: list[str], starts: list[int]) -> list[Token]:
+        columns = (self.lemmas, self.tags, self.confidences)
+        tree = (self.heads or repeat(None), self.deprels or repeat(None))
+        places = (repeat(self.options), range(len(words)))
+        return list(map(Token, words, starts, *columns, *tree, *places))
+
+
+@dataclass
+class _Overruled:
+    ballot: Options
+    changed: dict[int, list[Option]]
+
+    def __getitem__(self, token: int, /) -> list[Option]:
+        return self.changed.get(token) or self.ballot[token]
+
+
+@lru_cache(4)
+def shipped_member(name: str) -> Member:
+    """Started once, so that the presets share members and their caches."""
+    return start_member(Spec.parse(name), shipped_model().member_files(name))
+
+
+@lru_cache(1)
+def shipped_model() -> Model:
+    return Model(SHIPPED)
+
+
+def open_model(folder: Path | None) -> Model:
+    return shipped_model() if folder is None else Model(folder)
+
+
+class Engine:
+    def __init__(
+        self,
+        model: Model,
+        preset: str,
+        supplied: Mapping[str, Member],
+        dictionary: UserDictionary | None,
+        keep_yo: bool,
+    ) -> None:
+        presets = model.manifest.presets
+        if preset not in presets:
+            raise InputError(f"unknown preset {preset!r}; this model has {', '.join(presets)}")
+        chosen = presets[preset]
+        if unused := supplied.keys() - set(chosen.members):
+            raise InputError(
+                f"{', '.join(sorted(unused))}: the selector was not fitted with it. Run: ensemble "
+                f"train GOLD --members {','.join([*chosen.members, *sorted(unused)])} -o DIR"
+            )
+        members = [supplied.get(name) or _stored_member(model, name) for name in chosen.members]
+        effort = Effort(chosen.margin, chosen.consult_below)
+        self.panel = Panel(members, model.lexicon, model.senses, effort, model.form_table)
+        trees = model.read(selector_file(preset))
+        self._selector = Selector(trees, chosen.features, chosen.calibration)
+        self._dictionary = dictionary
+        self._keep_yo = keep_yo
+        self._names = chosen.members
+
+    @cached_property
+    def _parser(self) -> Parser:
+        own = (network for network in self.panel.networks if network.name == "parser")
+        network = next(own, None) or shipped_member("parser")
+        assert isinstance(network, Network)
+        return Parser(network)
+
+    def run(self, sentences: Sentences, parse: bool) -> Tagged:
+        batch = Batch(sentences)
+        if not len(batch):
+            return Tagged([], [], [], None, None, [])
+        evidence = self.panel.examine(batch, keep_states=parse and "parser" in self._names)
+        verdict, confidences = self._selector.decide(evidence)
+        heads = deprels = None
+        if parse:
+            prediction = evidence.predictions.get("parser") or self._parser.network.predict(
+                batch, self.panel.describe, keep_states=True
+            )
+            heads, deprels = self._parser.parse(batch, prediction)
+        ballot = Ballot(evidence, verdict, self._keep_yo)
+        lemmas, tags = winning_analyses(evidence, verdict)
+        lemmas = lemmas if self._keep_yo else [spell(lemma, False) for lemma in lemmas]
+        tagged = Tagged(lemmas, tags, confidences.tolist(), heads, deprels, ballot)
+        return self._overrule(batch, tagged, self._dictionary) if self._dictionary else tagged
+
+    def _overrule(self, batch: Batch, tagged: Tagged, dictionary: UserDictionary) -> Tagged:
+        covered = np.array([dictionary.covers(word.text) for word in batch.words])
+        changed: dict[int, list[Option]] = {}
+        for token in covered[batch.word_of].nonzero()[0].tolist():
+            text = batch.words[batch.word_of[token]].text
+            changed[token] = options = dictionary.overrule(text, tagged.options[token])
+            tagged.lemmas[token], tagged.tags[token] = options[0].analysis
+            tagged.confidences[token] = 1.0
+        return tagged._replace(options=_Overruled(tagged.options, changed))
+
+
+def _stored_member(model: Model, name: str) -> Member:
+    if model.folder == SHIPPED:
+        return shipped_member(name)
+    stored = model.manifest.members[name].spec
+    if not stored:
+        raise ModelError(f"{model.folder} needs its member {name}: pass members=[that object]")
+    spec = Spec.parse(stored)
+    if spec.kind in ("command", "file") or (spec.argument and spec.kind != "udpipe"):
+        # A folder is data. What it names must not run unless the user names it too.
+        raise ModelError(f"{model.folder} needs its member {name}. Pass: --members {quote(stored)}")
+    try:
+        return start_member(spec, model.member_files(name))
+    except MemberError as error:
+        raise MemberError(f"{model.folder} needs its member {error}") from error

@@ -1,0 +1,1 @@
+"""Our own taggers, and the registry of all members."""

@@ -1,0 +1,1 @@
+"""Gather each token's candidate analyses and choose among them."""

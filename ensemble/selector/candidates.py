@@ -1,0 +1,110 @@
+"""The table of a batch's candidates."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ensemble.members import codes
+from ensemble.members.batch import Indices, ranges
+from ensemble.members.network import Floats
+from ensemble.selector import rows
+from ensemble.selector.rows import Proposals
+from ensemble.tagsets import Tag
+
+
+def objects(values: Sequence[object]) -> NDArray[np.object_]:
+    """An array of tags as they are; `np.array` would unpack them."""
+    return np.fromiter(values, object, len(values))
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """Each candidate names its token and its item; tokens of one word share their items."""
+
+    tokens: Indices
+    items: Indices
+    lemmas: NDArray[np.object_]  # by item
+    tags: NDArray[np.object_]  # by item
+    table: NDArray[np.void]  # by item
+
+    @classmethod
+    def of(cls, proposals: Sequence[Proposals], tokens: Indices, choice: Indices) -> "Candidates":
+        """Give `tokens[i]` all of `proposals[choice[i]]`."""
+        sizes = np.array([len(proposal.entries) for proposal in proposals], np.intp)
+        entries = list(chain.from_iterable([proposal.entries for proposal in proposals]))
+        return cls(
+            tokens.repeat(sizes[choice]),
+            ranges((sizes.cumsum() - sizes)[choice], sizes[choice]),
+            objects([entry.lemma for entry in entries]),
+            objects([entry.tag for entry in entries]),
+            np.frombuffer(b"".join([proposal.rows for proposal in proposals]), rows.ROW),
+        )
+
+    def __len__(self) -> int:
+        return len(self.tokens)
+
+    def column(self, name: str) -> NDArray[Any]:
+        return self.table[name].take(self.items, axis=0)
+
+    def analyses(self) -> tuple[list[str], list[Tag]]:
+        return self.lemmas[self.items].tolist(), self.tags[self.items].tolist()
+
+    def subset(self, chosen: Indices) -> "Candidates":
+        return replace(self, tokens=self.tokens[chosen], items=self.items[chosen])
+
+    def merged(self, other: "Candidates") -> tuple["Candidates", Indices]:
+        """Both tables in the order of tokens, and where each candidate was when concatenated."""
+        tokens = np.concatenate([self.tokens, other.tokens])
+        items = np.concatenate([self.items, other.items + len(self.table)])
+        table = np.frombuffer(self.table.tobytes() + other.table.tobytes(), rows.ROW)
+        order = tokens.argsort(kind="stable")
+        lemmas, tags = np.append(self.lemmas, other.lemmas), np.append(self.tags, other.tags)
+        return Candidates(tokens[order], items[order], lemmas, tags, table), order
+
+    def code_scores(self, log_probabilities: Floats) -> Floats:
+        """[candidate, category]: what a network thinks of each of a candidate's values."""
+        cells = self.column("codes") + (self.tokens * codes.CODES).astype(np.int32)[:, None]
+        return np.asarray(log_probabilities.ravel().take(cells))
+
+
+class Groups:
+    """Runs of equal keys, such as the candidates of each token."""
+
+    def __init__(self, keys: Indices) -> None:
+        is_first = np.ones(len(keys), np.bool_)
+        np.not_equal(keys[1:], keys[:-1], out=is_first[1:])
+        self.starts = is_first.nonzero()[0]
+        self.owner = is_first.cumsum() - 1
+
+    def sizes(self) -> Indices:
+        return np.bincount(self.owner)
+
+    def max(self, values: NDArray[Any]) -> NDArray[Any]:
+        return np.maximum.reduceat(values, self.starts)
+
+    def argmax(self, values: NDArray[Any]) -> Indices:
+        """The first of each group's best."""
+        best = (values == self.max(values)[self.owner]).nonzero()[0]
+        return np.asarray(best[best.searchsorted(self.starts)])
+
+    def softmax(self, scores: NDArray[Any]) -> NDArray[np.float64]:
+        odds = np.exp(scores - self.max(scores)[self.owner], dtype=np.float64)
+        shares: NDArray[np.float64] = odds / np.bincount(self.owner, odds)[self.owner]
+        return shares
+
+
+def alike(candidates: Candidates, *, lemma: bool = True, core: bool = True) -> Indices:
+    """A number shared by a token's candidates that agree in lemma, core tag, or both."""
+    keys = candidates.column("lemma").astype(np.uint64) * np.uint64(lemma)
+    if core:
+        packed = candidates.column("core").view(np.uint64).ravel()
+        keys ^= (packed * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(32)
+    keys |= candidates.tokens.astype(np.uint64) << np.uint64(32)
+    order = keys.argsort(kind="stable")
+    numbers = np.empty(len(keys), np.intp)
+    numbers[order] = Groups(keys[order].view(np.int64)).owner
+    return numbers

@@ -1,0 +1,100 @@
+"""Choose each token's analysis and say how sure the choice is."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ensemble.adapters.onnx_graphs import Session
+from ensemble.members import codes
+from ensemble.members.batch import Indices
+from ensemble.members.network import Floats
+from ensemble.members.shapes import Shape
+from ensemble.selector import rows
+from ensemble.selector.candidates import Groups, alike
+from ensemble.selector.evidence import Evidence
+from ensemble.selector.features import as_matrix, feature_columns
+from ensemble.selector.proposals import LEXICON
+from ensemble.tagsets import Tag
+
+Probabilities = NDArray[np.float64]
+
+# The trees add their correction to this much of the prior.
+PRIOR_WEIGHT = 0.8
+
+
+class Verdict(NamedTuple):
+    winners: Indices  # by token
+    shares: Probabilities  # by candidate; 0 for one that was too far behind to be scored
+    support: Probabilities  # by token, the share of all that equal the winner by `full`
+
+
+class Selector:
+    def __init__(self, trees: bytes, features: Sequence[str], calibration: Sequence[float]) -> None:
+        self._trees = Session(trees)
+        self._features = features
+        self._calibration = np.array(calibration)
+
+    def decide(self, evidence: Evidence) -> tuple[Verdict, Probabilities]:
+        """The verdict, and each token's calibrated chance of being right."""
+        corrections = np.zeros(0, np.float32)
+        if len(evidence.rivals):
+            matrix = as_matrix(feature_columns(evidence), self._features)
+            corrections = self._trees(matrix)[0].ravel()
+        verdict = judge(evidence, corrections)
+        signals, classes = confidence_signals(evidence, verdict)
+        weights, offsets = np.split(self._calibration, [signals.shape[1]])
+        return verdict, 1 / (1 + np.exp(-(signals * weights).sum(1) - offsets[classes]))
+
+
+def judge(evidence: Evidence, corrections: Floats) -> Verdict:
+    """Candidates that differ only in detail pool their shares; the best of the best pool wins."""
+    winners, chosen = evidence.leaders.copy(), evidence.rivals
+    shares, support = np.zeros(len(evidence.candidates)), np.ones(len(winners))
+    shares[winners] = 1
+    if len(chosen):
+        rivals = evidence.candidates.subset(chosen)
+        groups, same = Groups(rivals.tokens), alike(rivals)
+        own = groups.softmax(PRIOR_WEIGHT * evidence.priors[chosen] + corrections)
+        pooled = np.bincount(same, own)[same]
+        best = groups.argmax(pooled + 1e-6 * own)
+        shares[winners[rivals.tokens]] = 0
+        shares[chosen] = own
+        winners[rivals.tokens[best]] = chosen[best]
+        support[rivals.tokens[best]] = pooled[best]
+    return Verdict(winners, shares, support)
+
+
+def confidence_signals(evidence: Evidence, verdict: Verdict) -> tuple[Probabilities, Indices]:
+    """What a logistic model needs to tell a right choice: signals, and each winner's class."""
+    winners = evidence.candidates.subset(verdict.winners)
+    facts, prior = winners.column("facts"), evidence.priors[verdict.winners]
+    doubt = np.log(1.002 - verdict.support)
+    signals = [
+        doubt,
+        np.log(verdict.support),
+        np.log(0.002 - prior.clip(max=0)),
+        ~evidence.batch.known,
+        doubt * ~evidence.batch.known,
+        facts[:, rows.FACT["origin"]] >= LEXICON,
+        facts[:, rows.FACT["unchanged"]],
+        facts[:, rows.FACT["tag_share"]] / 255,
+        facts[:, rows.FACT["gold_count"]].clip(max=20) / 20,
+        facts[:, rows.FACT["form_count"]] == 0,
+    ]
+    classes = winners.column("codes")[:, codes.COLUMN["Class"]].astype(np.intp)
+    return np.stack(signals, axis=1, dtype=np.float64), classes
+
+
+def winning_analyses(evidence: Evidence, verdict: Verdict) -> tuple[list[str], list[Tag]]:
+    """Each token's lemma, with its capitals, and its tag."""
+    batch, winners = evidence.batch, evidence.candidates.subset(verdict.winners)
+    lemmas, tags = winners.analyses()
+    is_name = winners.table["codes"][winners.items, 0] == codes.code("Class", "PROPN")
+    has_capitals = np.array([word.text != word.spelling for word in batch.words])
+    may_change = is_name | has_capitals[batch.word_of] | (batch.shapes == Shape.HASHTAG)
+    tokens = may_change.nonzero()[0]
+    for token, word in zip(tokens.tolist(), batch.word_of[tokens].tolist()):
+        lemmas[token] = batch.words[word].recase(lemmas[token], tags[token])
+    return lemmas, tags

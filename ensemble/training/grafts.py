@@ -1,0 +1,75 @@
+"""Teach a network the rare readings of homographs, which text alone hardly ever shows.
+
+A homograph is put in the place of other words that have one of its tags: стали takes the place
+of a feminine genitive, and мою that of a verb in the first person.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from ensemble.adapters.navec import load_navec
+from ensemble.adapters.pymorphy import PLAIN
+from ensemble.members.network_inputs import word_inputs
+from ensemble.members.shapes import Shape
+from ensemble.members.vocabulary import Word, load_vocabulary
+from ensemble.tagsets import Tag, fold, ud
+from ensemble.training.examples import Examples
+from ensemble.training.labels import as_masks, union_of
+from ensemble.training.tabulation import common_forms
+
+_COMMON_FORMS = 120_000
+_COMMON_LEMMA = 20  # occurrences in the raw text
+_SHARE_OF_FREQUENCY = 0.04
+_MOST_OF_A_TAG = 0.15
+_GRAFTED = ("NOUN", "VERB", "ADJ")
+
+
+def homographs(lemma_counts: Mapping[str, int]) -> list[tuple[Word, list[Tag]]]:
+    """Common forms of several lemmas, each with its open-class tags."""
+    return list(_homographs(common_forms(_COMMON_FORMS), lemma_counts))
+
+
+def _homographs(forms: list[str], counts: Mapping[str, int]) -> Iterator[tuple[Word, list[Tag]]]:
+    for word in map(load_vocabulary().word, forms):
+        if word.known and word.shape == Shape.LOWER and len(word.spelling) > 2:
+            plain = [
+                each for each in word.entries if each.origin == PLAIN and each.tag.upos != "PROPN"
+            ]
+            common = [each for each in plain if counts.get(fold(each.lemma), 0) >= _COMMON_LEMMA]
+            tags = [each.tag for each in common if each.tag.upos in _GRAFTED]
+            kinds = {(fold(each.lemma), ud.core(each.tag)[0]) for each in plain}
+            if tags and len({lemma for lemma, _ in kinds}) > 1:
+                yield word, tags
+
+
+def grafted(
+    examples: Examples, found: list[tuple[Word, list[Tag]]], each: float, seed: int
+) -> Examples:
+    """Each reading appears about `each` times, and more often if its form is frequent."""
+    inputs = word_inputs([word for word, _ in found])
+    label_of = {mask.tobytes(): label for label, mask in enumerate(examples.masks)}
+    frequency = np.bincount(
+        examples.navec_ids[examples.tokens[:, 0], 0], minlength=len(load_navec().ids)
+    )
+    random = np.random.default_rng(seed)
+    wanted: dict[int, list[int]] = defaultdict(list)
+    for index, (_, tags) in enumerate(found):
+        times = each + _SHARE_OF_FREQUENCY * frequency[inputs.navec_ids[index, 0]] / len(tags)
+        for mask in as_masks(union_of([tag]) for tag in tags):
+            if mask.tobytes() in label_of:
+                wanted[label_of[mask.tobytes()]] += [len(examples.shapes) + index] * random.poisson(
+                    times
+                )
+    tokens = examples.tokens.copy()
+    lower_case = examples.shapes[tokens[:, 0]] == Shape.LOWER
+    for label, words in wanted.items():
+        places = np.flatnonzero(lower_case & (tokens[:, 1] == label))
+        size = min(len(words), int(_MOST_OF_A_TAG * len(places)))
+        tokens[random.choice(places, size, replace=False), 0] = random.permutation(words)[:size]
+    added = {
+        name: np.concatenate([getattr(examples, name), rows], dtype=getattr(examples, name).dtype)
+        for name, rows in inputs._asdict().items()
+    }
+    return examples._replace(tokens=tokens, **added)
