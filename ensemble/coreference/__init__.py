@@ -1,0 +1,1 @@
+"""Coreference: from a parsed Document to chains of mentions."""
