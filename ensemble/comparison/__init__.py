@@ -1,0 +1,1 @@
+"""Compare taggers on gold: whose errors overlap, and what choosing between them wins."""

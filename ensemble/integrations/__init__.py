@@ -1,0 +1,1 @@
+"""Adapters to pandas, scikit-learn and spaCy."""

@@ -1,0 +1,1 @@
+"""Show tagged text to people."""
