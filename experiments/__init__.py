@@ -1,0 +1,1 @@
+"""Recipes behind the make targets. Not installed."""

@@ -1,0 +1,127 @@
+"""Train the two shipped networks: on teacher-labelled text first, then on the treebanks."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import torch
+
+from ensemble.formats.conllu import read_conllu
+from ensemble.formats.files import atomically
+from ensemble.formats.labelled import LabelledSentence
+from ensemble.members.vocabulary import Word, load_vocabulary
+from ensemble.tagsets import Tag, ud
+from ensemble.training.examples import Examples, build_examples
+from ensemble.training.grafts import grafted, homographs
+from ensemble.training.labels import harmonise
+from ensemble.training.network_export import export_network
+from ensemble.training.network_model import Network, Size
+from ensemble.training.network_training import Schedule, train_network
+from experiments.corpora import OPENCORPORA, files_of, training_sentences
+from experiments.gold import RELEASE, gold_sentences, outside
+from experiments.teacher import usage
+
+_OPEN_CLASSES = ("NOUN", "PROPN", "ADJ", "VERB", "ADV", "INTJ", "X")
+_LEXICAL = {"Typo", "ExtPos", "PronType", "Polarity"}
+
+
+class Recipe(NamedTuple):
+    size: Size
+    pretraining: Schedule
+    grafting: Schedule
+    tuning: Schedule = Schedule(5, 3.5e-3, 600, 0.2, 0.03, 0.5)
+
+
+RECIPES = {
+    "network": Recipe(
+        Size(96, 80, 2, 48),
+        Schedule(7, 4e-3, 1500, 0.08, 0.12, 0.5),
+        Schedule(2, 2e-3, 1500, 0.05, 0.08, 0.5),
+    ),
+    "parser": Recipe(
+        Size(160, 128, 3, 112),
+        Schedule(5, 3e-3, 1500, 0.1, 0.08, 1.0),
+        Schedule(1, 1.2e-3, 1500, 0.1, 0.08, 1.0),
+    ),
+}
+
+
+def pretraining_sentences(data: Path, work: Path) -> Iterator[tuple[LabelledSentence, str]]:
+    for corpus, path in files_of(data, [OPENCORPORA]):
+        yield from ((sentence, corpus.convention) for sentence in training_sentences(data, path))
+    for path in sorted(work.glob("teacher/*.conllu")):
+        yield from ((sentence, "teacher") for sentence in read_conllu(path))
+
+
+def pretraining_examples(data: Path, work: Path) -> Examples:
+    path = work / "pretraining.npz"
+    if not path.exists():
+        build_examples(pretraining_sentences(data, work)).save(path)
+    return Examples.load(path)
+
+
+@cache
+def common_homographs(work: Path) -> list[tuple[Word, list[Tag]]]:
+    return homographs(usage(work).raw_counts)
+
+
+def pretrained(name: str, data: Path, work: Path, seed: int) -> Network:
+    examples = pretraining_examples(data, work)
+    torch.default_generator.manual_seed(seed)
+    network = Network(RECIPES[name].size)
+    everything = np.arange(len(examples.lengths))
+    plan = RECIPES[name].pretraining
+    train_network(network, examples, everything, plan, seed, work / f"{name}-pretrained.pt")
+    examples = grafted(examples, common_homographs(work), 20, seed)
+    plan = RECIPES[name].grafting
+    train_network(network, examples, everything, plan, seed + 1, work / f"{name}-grafted.pt")
+    return network
+
+
+@cache
+def gold_examples(data: Path) -> Examples:
+    return build_examples(gold[:2] for gold in gold_sentences(data))
+
+
+def tune(network: Network, data: Path, work: Path, fold: int, plan: Schedule, seed: int) -> None:
+    """Continue on the treebanks outside a fold. The shared convention counts twice."""
+    repeats = [
+        (gold.fold != fold) * (2 if gold.convention == "taiga" else 1)
+        for gold in gold_sentences(data)
+    ]
+    examples = grafted(gold_examples(data), common_homographs(work), 0.2, seed)
+    train_network(network, examples, np.arange(len(repeats)).repeat(repeats), plan, seed)
+
+
+def proposable_tags(data: Path, fold: int) -> list[Tag]:
+    """The tags of open-class Russian words: all that a network may propose unaided."""
+    vocabulary = load_vocabulary()
+    forms: dict[Tag, set[str]] = defaultdict(set)
+    for sentence, convention in outside(data, fold):
+        for text, gold in zip(sentence.words, sentence.analyses):
+            word = vocabulary.word(text)
+            analysis = harmonise(word, gold, convention).analysis
+            if analysis and word.shape.is_russian and not _LEXICAL & set(analysis.feats):
+                forms[Tag(analysis.upos, analysis.feats)].add(word.spelling)
+    tags = {tag for tag, seen in forms.items() if len(seen) > 1 and tag.upos in _OPEN_CLASSES}
+    tags = {tag for tag in tags if tag.upos != "PROPN" or "NameType" in tag.feats}
+    cases = ud.FEATURES["Case"][:6]
+    nouns = [tag for tag in tags if tag.upos in ("NOUN", "PROPN") and "Case" in tag.feats]
+    return sorted(tags | {tag.but(Case=case) for tag in nouns for case in cases}, key=str)
+
+
+def tuned_files(name: str, fold: int, data: Path, work: Path, seed: int) -> dict[str, bytes]:
+    """The exported network that never saw a fold, trained now unless an earlier run did."""
+    folder = work / f"{name}-{'release' if fold == RELEASE else fold}"
+    if not folder.exists():
+        network = pretrained(name, data, work, seed)
+        tune(network, data, work, fold, RECIPES[name].tuning, seed)
+        files = export_network(network, proposable_tags(data, fold), parses=name == "parser")
+        with atomically(folder) as scratch:
+            scratch.mkdir()
+            for file, content in files.items():
+                (scratch / file).write_bytes(content)
+    return {path.name: path.read_bytes() for path in sorted(folder.iterdir())}
