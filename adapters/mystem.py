@@ -88,10 +88,10 @@ def _pymystem3_program() -> str | None:
 def install() -> None:
     """Download MyStem from Yandex. Only `ensemble members --install mystem` calls this."""
     try:
-        import pymystem3
+        from pymystem3.mystem import install as download
     except ImportError:
         raise MemberError("mystem: its installer is missing. Run: pip install pymystem3") from None
     try:
-        pymystem3.install()
+        download()
     except Exception as error:
         raise MemberError(f"mystem: the download failed: {error}") from None

@@ -87,7 +87,9 @@ def test_scores_equal_published_scorers(gold, predicted):
         assert [ours[name]["recall"], ours[name]["precision"]] == pytest.approx(
             [100 * recall, 100 * precision]
         )
-    scorer = Scorer()
+    scorer = Scorer()  # which leaves singletons out
+    gold, predicted = ([chain for chain in side if len(chain) > 1] for side in (gold, predicted))
+    ours = scoring.rates(scoring.tally(gold, predicted))
     sides = [[[(m, m) for m in chain] for chain in side] for side in (predicted, gold)]
     scorer.update(Document(*sides))
     assert ours["LEA"]["f1"] == pytest.approx(

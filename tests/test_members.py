@@ -1,6 +1,7 @@
 """One contract for every member. Outside programs are stood in for by a process that replays."""
 
 import importlib.util
+import inspect
 import json
 import shlex
 import sys
@@ -115,7 +116,7 @@ def member(request, tmp_path, monkeypatch, made_up_gold):
         monkeypatch.setitem(sys.modules, "stanza", stanza_stand_in())
     if name == "pymorphy2":  # the one function that keeps it from starting
         monkeypatch.setattr(
-            "inspect.getargspec", lambda f: __import__("inspect").getfullargspec(f)[:4], False
+            inspect, "getargspec", lambda f: inspect.getfullargspec(f)[:4], raising=False
         )
     try:
         return start(name.removeprefix("live-"))
@@ -191,7 +192,7 @@ def test_pymorphy2_points_to_its_successor(monkeypatch):
 
 
 def test_members_lists_everything_and_downloads_only_when_told(cli, monkeypatch):
-    pymystem3, downloads = pytest.importorskip("pymystem3"), []
+    pymystem3, downloads = pytest.importorskip("pymystem3.mystem"), []
     monkeypatch.setattr(pymystem3, "install", lambda: downloads.append(1))
     monkeypatch.setitem(sys.modules, "spacy", None)
     lines = cli("members")[1].splitlines()

@@ -91,7 +91,7 @@ def test_the_page_in_a_browser(report, width):
         size = int(count.inner_text())
         count.click()
         assert page.inner_text("#found") == f"{size} of {size}"
-        page.fill("#search", "стекло")
+        page.fill("#search", "разбить")
         page.select_option("#pos", "VERB")
         (shown,) = page.locator("#list li").all_inner_texts()
         assert HOSTILE in shown and "=1+1" in shown and "разбить" in shown

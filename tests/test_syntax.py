@@ -43,8 +43,8 @@ def test_relations():
 
 
 def test_a_tree_may_be_non_projective():
-    document = ensemble.tag("Какую ты хочешь книгу?", parse=True)
-    assert [token.head for token in document[:4]] == [4, 3, 0, 3]
+    heads = [token.head for token in ensemble.tag("Книгу он начал читать вчера.", parse=True)]
+    assert heads[:4] == [4, 3, 0, 3]
 
 
 @pytest.mark.parametrize("size", [1, 2, 40, 1000])

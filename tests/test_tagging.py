@@ -156,7 +156,7 @@ def test_bad_arguments_are_explained(call, error, message):
 
 
 def test_yo_is_kept_or_folded():
-    assert ensemble.lemmatize("Ежи на льду") == ["ёж", "на", "лёд"]
+    assert ensemble.lemmatize("Ежики на льду") == ["ёжик", "на", "лёд"]
     assert ensemble.Ensemble(yo="fold").lemmatize("Ёжики на льду") == ["ежик", "на", "лед"]
 
 

@@ -14,8 +14,8 @@ from ensemble.selector.candidates import Groups
 
 Confidences = NDArray[np.floating[Any]]
 
-_MARKOV_ROUNDS = 12
-_INFLATION = 1.5
+_MARKOV_ROUNDS = 16
+_INFLATION = 1.25
 
 
 def linked(count: int, pairs: Pairs) -> Indices:

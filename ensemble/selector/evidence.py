@@ -19,7 +19,7 @@ from ensemble.selector.form_table import FormTable
 from ensemble.selector.lexicon import Lexicon
 from ensemble.selector.proposals import Proposer
 from ensemble.selector.rows import Proposals
-from ensemble.selector.senses import Senses
+from ensemble.selector.senses import Senses, reciprocal_penalties
 from ensemble.tagsets import ud
 
 DICTIONARY = "pymorphy"
@@ -96,7 +96,7 @@ class Panel:
         support = sum((each[:, 0].clip(0) for each in cast.values()), np.zeros_like(priors))
         if beliefs is None:
             priors = priors + 2 * support
-        senses = self._senses.penalties(batch, candidates)
+        senses = self._senses.penalties(batch, candidates) + reciprocal_penalties(batch, candidates)
         priors = priors + senses
         groups = Groups(candidates.tokens)
         leaders = groups.argmax(priors)

@@ -11,9 +11,13 @@ from ensemble.adapters.pymorphy import CACHED_WORDS, load_pymorphy
 from ensemble.members.batch import Batch
 from ensemble.members.network import Floats
 from ensemble.selector.candidates import Candidates, alike
+from ensemble.selector.rows import POS, lemma_hash
+from ensemble.tagsets import ud
 
 OFFSETS = np.array([1, 2, -1, 3, 4, -2, -3, -4])
 
+_FRIEND = lemma_hash("друг")
+_RULED_OUT = -6.0
 _OWN_SLOTS = 2  # the next two words are seen one by one, and the rest as a bag
 
 
@@ -79,3 +83,19 @@ class Senses:
         np.maximum.at(best, same_tag, scores)
         penalties[chosen] = scores - best[same_tag]
         return penalties
+
+
+def reciprocal_penalties(batch: Batch, candidates: Candidates) -> Floats:
+    """друг is a pronoun in друг друга and друг с другом, and a noun everywhere else."""
+    penalties = np.zeros(len(candidates), np.float32)
+    chosen = (candidates.table["lemma"] == _FRIEND)[candidates.items].nonzero()[0]
+    if len(chosen):
+        rivals = candidates.subset(chosen)
+        tokens = np.unique(rivals.tokens)
+        opens = [batch.words[word].spelling == "друг" for word in batch.word_of[tokens[:-1]]]
+        pairs = np.array(opens, np.bool_) & (np.diff(tokens) <= 2)
+        pairs &= np.diff(batch.sentence_of[tokens]) == 0
+        is_paired = np.isin(rivals.tokens, [tokens[:-1][pairs], tokens[1:][pairs]])
+        is_pronoun = rivals.column("core")[:, POS] == ud.UPOS.index("PRON")
+        penalties[chosen] = _RULED_OUT * (is_paired != is_pronoun)
+    return penalties

@@ -20,7 +20,8 @@ from ensemble.training.labels import as_masks, union_of
 from ensemble.training.tabulation import common_forms
 
 _COMMON_FORMS = 120_000
-_COMMON_LEMMA = 20  # occurrences in the raw text
+_SURNAME_FORMS, _SURNAME_STEP = 60_000, 30
+_COMMON_LEMMA = 8  # occurrences in the raw text
 _SHARE_OF_FREQUENCY = 0.04
 _MOST_OF_A_TAG = 0.15
 _GRAFTED = ("NOUN", "VERB", "ADJ")
@@ -28,7 +29,20 @@ _GRAFTED = ("NOUN", "VERB", "ADJ")
 
 def homographs(lemma_counts: Mapping[str, int]) -> list[tuple[Word, list[Tag]]]:
     """Common forms of several lemmas, each with its open-class tags."""
-    return list(_homographs(common_forms(_COMMON_FORMS), lemma_counts))
+    forms = common_forms(_COMMON_FORMS)
+    return [*_homographs(forms, lemma_counts), *_surnames(forms[:_SURNAME_FORMS])]
+
+
+def _surnames(forms: list[str]) -> Iterator[tuple[Word, list[Tag]]]:
+    """After a first name, a capitalised adjective is a surname: Мария Светлая."""
+    name = Tag.parse("PROPN Animacy=Anim|NameType=Sur|Number=Sing")
+    for word in (load_vocabulary().word(form.capitalize()) for form in forms[::_SURNAME_STEP]):
+        tags = [entry.tag for entry in word.entries]
+        if word.shape == Shape.TITLE and all(tag.feats.get("Degree") == "Pos" for tag in tags):
+            kept = (tag for tag in tags if "Case" in tag.feats and "Gender" in tag.feats)
+            surnames = [name.but(**tag.only(["Case", "Gender"]).feats) for tag in kept]
+            if surnames:
+                yield word, surnames
 
 
 def _homographs(forms: list[str], counts: Mapping[str, int]) -> Iterator[tuple[Word, list[Tag]]]:
@@ -54,18 +68,20 @@ def grafted(
         examples.navec_ids[examples.tokens[:, 0], 0], minlength=len(load_navec().ids)
     )
     random = np.random.default_rng(seed)
-    wanted: dict[int, list[int]] = defaultdict(list)
-    for index, (_, tags) in enumerate(found):
+    wanted: dict[tuple[int, Shape], list[int]] = defaultdict(list)
+    for index, (word, tags) in enumerate(found):
         times = each + _SHARE_OF_FREQUENCY * frequency[inputs.navec_ids[index, 0]] / len(tags)
         for mask in as_masks(union_of([tag]) for tag in tags):
             if mask.tobytes() in label_of:
-                wanted[label_of[mask.tobytes()]] += [len(examples.shapes) + index] * random.poisson(
-                    times
-                )
+                wanted[label_of[mask.tobytes()], word.shape] += [
+                    len(examples.shapes) + index
+                ] * random.poisson(times)
     tokens = examples.tokens.copy()
-    lower_case = examples.shapes[tokens[:, 0]] == Shape.LOWER
-    for label, words in wanted.items():
-        places = np.flatnonzero(lower_case & (tokens[:, 1] == label))
+    shapes = examples.shapes[tokens[:, 0]]
+    is_title = shapes == Shape.TITLE
+    suitable = {Shape.LOWER: shapes == Shape.LOWER, Shape.TITLE: is_title & np.roll(is_title, 1)}
+    for (label, shape), words in wanted.items():
+        places = np.flatnonzero(suitable[shape] & (tokens[:, 1] == label))
         size = min(len(words), int(_MOST_OF_A_TAG * len(places)))
         tokens[random.choice(places, size, replace=False), 0] = random.permutation(words)[:size]
     added = {

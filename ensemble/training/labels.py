@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 
 from ensemble.adapters.pymorphy import Entry
 from ensemble.members import codes
-from ensemble.selector.proposals import is_impossible
 from ensemble.members.shapes import Shape
 from ensemble.members.vocabulary import Word, load_vocabulary
+from ensemble.selector.proposals import is_impossible
 from ensemble.tagsets import Analysis, Tag, conventions, fold, ud
 
 ANYTHING = (1 << codes.CODES) - 1

@@ -14,6 +14,7 @@ from ensemble.training.network_model import MAX_LOGIT, Network, rival_codes
 Weights = dict[str, NDArray[np.float32]]
 
 BEST_TAGS = 3
+_REGISTER = 16  # floats
 
 
 def export_network(network: Network, tags: Sequence[Tag], *, parses: bool) -> dict[str, bytes]:
@@ -78,13 +79,28 @@ def _context(weights: Weights, layers: int) -> bytes:
         states = op("Add", states, output) if layer else output
     states, words = (op("Gather", op("Flatten", value, axis=2), real) for value in (states, words))
     hidden = op("Relu", _linear(graph, weights, "tag_hidden", op("Concat", states, words, axis=1)))
-    limits = [constant(np.float32(limit)) for limit in (-MAX_LOGIT, MAX_LOGIT)]
-    logits = op("Clip", _linear(graph, weights, "tag_output", hidden), *limits)
-    # Summed per softmax before the logarithm, which is slow, and spread out again after it.
+    return graph.finish({_log_softmaxes(graph, weights, hidden): np.float32, states: np.float32})
+
+
+def _log_softmaxes(graph: Graph, weights: Weights, hidden: str) -> str:
+    """Rows are padded to whole vector registers.
+
+    ONNX Runtime rounds Exp and Log differently in an array's ragged end, so that a token's
+    scores would otherwise depend on whether it comes last in its batch.
+    """
+    op, constant = graph.op, graph.constant
     softmaxes = np.unique(rival_codes(), axis=0)
-    totals = op("Log", op("MatMul", op("Exp", logits), constant(softmaxes.T)))
-    scores = op("Sub", logits, op("MatMul", totals, constant(softmaxes)))
-    return graph.finish({scores: np.float32, states: np.float32})
+    more_softmaxes, more_codes = (-size % _REGISTER for size in softmaxes.shape)
+    weight = np.pad(weights["tag_output.weight"], ((0, more_codes), (0, 0)))
+    bias = np.pad(weights["tag_output.bias"], (0, more_codes))
+    limits = [constant(np.float32(limit)) for limit in (-MAX_LOGIT, MAX_LOGIT)]
+    logits = op("Clip", graph.linear(hidden, weight, bias), *limits)
+    summing = np.pad(softmaxes, ((0, 0), (0, more_codes)))
+    summing = np.pad(summing, ((0, more_softmaxes), (0, 0)), mode="edge")
+    totals = op("Log", op("MatMul", op("Exp", logits), constant(summing.T)))
+    spreading = np.pad(softmaxes, ((0, more_softmaxes), (0, more_codes)))
+    scores = op("Sub", logits, op("MatMul", totals, constant(spreading)))
+    return op("Slice", scores, constant([0]), constant([codes.CODES]), constant([1]))
 
 
 def _ranking(tags: Sequence[Tag]) -> bytes:
