@@ -14,7 +14,8 @@ RECIPE := $(BIN)/python -m experiments
 override TEXT := $(value TEXT)
 export TEXT
 
-.PHONY: tag install test lint lock demo data models compare morphorueval three-taggers refit coref bench
+.PHONY: tag install test lint lock demo data models compare morphorueval three-taggers refit \
+	syntax-ablation coref bench
 
 tag: install ## Install, and tag TEXT
 	@printf '%s\n' "$$TEXT" | $(BIN)/ensemble tag --to table
@@ -65,6 +66,9 @@ three-taggers: install ## On a National Corpus sample: GOLD=file or folder
 
 refit: $(VENV)/.extra-train ## What each member adds to the selector; after `make models`
 	$(RECIPE).refit '$(DATA)' '$(WORK)'
+
+syntax-ablation: $(VENV)/.extra-train
+	$(RECIPE).syntax_ablation '$(DATA)' '$(WORK)' --jobs $(JOBS)
 
 coref: install
 	$(RECIPE).coref '$(DATA)' --jobs $(JOBS)

@@ -48,6 +48,11 @@ class Navec:
         found = self.ids.get(word)
         return self.ids.get(word.replace("ё", "е"), self.unknown) if found is None else found
 
+    def count(self, word: str) -> int:
+        """How often the form occurs in Navec's billion words of news."""
+        found = self.ids.get(word)
+        return 0 if found is None else int(self.counts[found])
+
     def vectors(self, ids: NDArray[np.integer]) -> NDArray[np.float32]:
         rows = self._codes[ids] + self._first_rows
         return np.asarray(self._centroids.take(rows, axis=0).reshape(*ids.shape, self.width))

@@ -6,20 +6,23 @@ from functools import cached_property, lru_cache
 from itertools import repeat
 from pathlib import Path
 from shlex import quote
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
 from ensemble.adapters import Member, MemberError, Sentences
+from ensemble.adapters.natasha import Natasha
 from ensemble.document import Option, Options, Token
 from ensemble.errors import InputError, ModelError
 from ensemble.members.batch import Batch
 from ensemble.members.network import Network
 from ensemble.members.registry import Spec, start_member
+from ensemble.members.vocabulary import cleaned
 from ensemble.model import SHIPPED, Model, selector_file
 from ensemble.selector.ballot import Ballot, spell
-from ensemble.selector.evidence import Effort, Panel
+from ensemble.selector.evidence import Effort, Evidence, Panel
 from ensemble.selector.selector import Selector, winning_analyses
+from ensemble.selector.votes import checked_trees
 from ensemble.syntax.parser import Parser
 from ensemble.tagsets import Tag
 from ensemble.user_dictionary import UserDictionary
@@ -91,27 +94,34 @@ class Engine:
         self._selector = Selector(trees, chosen.features, chosen.calibration)
         self._dictionary = dictionary
         self._keep_yo = keep_yo
-        self._names = chosen.members
 
     @cached_property
     def _parser(self) -> Parser:
-        own = (network for network in self.panel.networks if network.name == "parser")
-        network = next(own, None) or shipped_member("parser")
-        assert isinstance(network, Network)
-        return Parser(network)
+        networks = {network.name: network for network in self.panel.networks}
+        if "parser" not in networks:
+            networks["parser"] = cast(Network, shipped_member("parser"))
+        return Parser(list(networks.values()))
+
+    def _trees(self, evidence: Evidence) -> tuple[list[int], list[str]]:
+        batch, describe = evidence.batch, self.panel.describe
+        predictions = (
+            evidence.predictions.get(each.name) or each.predict(batch, describe, keep_states=True)
+            for each in self._parser.networks
+        )
+        states = [each.states for each in predictions if each.states is not None]
+        # Natasha's parser is too weak to be worth its time.
+        voters = [each for each in self.panel.voters if not isinstance(each, Natasha)]
+        sentences = [list(map(cleaned, words)) for words in batch.sentences if words and voters]
+        outside = (checked_trees(each, sentences) for each in voters)
+        return self._parser.parse(batch, states, list(filter(None, outside)))
 
     def run(self, sentences: Sentences, parse: bool) -> Tagged:
         batch = Batch(sentences)
         if not len(batch):
             return Tagged([], [], [], None, None, [])
-        evidence = self.panel.examine(batch, keep_states=parse and "parser" in self._names)
+        evidence = self.panel.examine(batch, keep_states=parse)
         verdict, confidences = self._selector.decide(evidence)
-        heads = deprels = None
-        if parse:
-            prediction = evidence.predictions.get("parser") or self._parser.network.predict(
-                batch, self.panel.describe, keep_states=True
-            )
-            heads, deprels = self._parser.parse(batch, prediction)
+        heads, deprels = self._trees(evidence) if parse else (None, None)
         ballot = Ballot(evidence, verdict, self._keep_yo)
         lemmas, tags = winning_analyses(evidence, verdict)
         lemmas = lemmas if self._keep_yo else [spell(lemma, False) for lemma in lemmas]

@@ -74,6 +74,7 @@ class UserDictionary:
 def _tags(text: str) -> Sequence[Tag | None]:
     if not text:
         return [None]
+    text = text.upper() if text.upper() in ud.UPOS else text
     is_mystem = "," in text or (" " not in text and text.partition("=")[0] not in ud.UPOS)
     try:
         return mystem.decode(text) if is_mystem else ud.decode(text)

@@ -35,6 +35,7 @@ GOLD = [
     Corpus("ud/ru_taiga-ud-train-r2.7.conllu", "ud", "UD Russian Taiga 2.7"),
     Corpus("ud/ru_gsd-ud-dev.conllu", "ud", "UD Russian GSD 2.16"),
     Corpus("ud/ru_gsd-ud-train*.conllu", "ud", "UD Russian GSD"),
+    Corpus("extra/*.conllu", "ud", "the user's own treebank"),
 ]
 OPENCORPORA = Corpus("opencorpora/unamb_sent_14_6.conllu*", "opencorpora", "OpenCorpora")
 

@@ -119,7 +119,7 @@ def tuned_files(name: str, fold: int, data: Path, work: Path, seed: int) -> dict
     if not folder.exists():
         network = pretrained(name, data, work, seed)
         tune(network, data, work, fold, RECIPES[name].tuning, seed)
-        files = export_network(network, proposable_tags(data, fold), parses=name == "parser")
+        files = export_network(network, proposable_tags(data, fold))
         with atomically(folder) as scratch:
             scratch.mkdir()
             for file, content in files.items():

@@ -36,7 +36,7 @@ class Design(NamedTuple):
 
 DESIGNS = {
     "fast": Design(["pymorphy", "network"], Effort(3.5), Boosting(40, 16, 0.3)),
-    "default": Design(["pymorphy", "network", "natasha"], Effort(5, 0.6), Boosting(120, 24, 0.12)),
+    "default": Design(["pymorphy", "network", "natasha"], Effort(6, 0.85), Boosting(130, 24, 0.11)),
     "accurate": Design(
         ["pymorphy", "network", "parser", "natasha"], Effort(8), Boosting(400, 31, 0.05)
     ),

@@ -26,7 +26,30 @@ TABLE = Grammemes(
 )
 
 _CLASSES = {"CCONJ": "CONJ", "SCONJ": "CONJ", "AUX": "VERB", "SYM": "X"}
-_NOT_DETERMINERS = {"сам": "ADJ", "самый": "ADJ", "остальной": "ADJ", "один": "NUM"}
+
+# The task's closed classes, by its own word lists. Another function word is an adverb there,
+# and another determiner an adjective.
+_DETERMINERS = frozenset(
+    """
+    ваш весь всякий всяк другой его ее иной ихний их каждый каков какой кой который любой многий
+    мой наш некий некоторый немногий никакой ничей оный прочий свой сей таков такой твой тот чей
+    этакий этот
+    """.split()
+)
+_PARENTHETICALS = frozenset(
+    """
+    вестимо впрочем имхо кажись короче наверно наверное однако пожалуй правда право притом
+    разумеется следовательно
+    """.split()
+)
+_FUNCTION_WORDS = frozenset(
+    """
+    а абы аж аки б бишь благо буде будто бы ведь вон вот вроде да дабы даже дескать едва ежели если
+    ж же зато и ибо или иль именно иначе ка кабы как когда коли коль ладно ли либо лишь ль мол не
+    нежели нет неужели неужто ни но ну однако пожалуйста пока покуда поскольку пускай пусть раз
+    разве словно так таки тем то только точно уж хоть хотя чем что чтоб чтобы это якобы
+    """.split()
+)
 _ADJECTIVE = ("Case", "Gender", "Number", "Animacy", "Variant", "Degree")
 _SHORT_NEUTER = Tag.parse("ADJ Degree=Pos|Gender=Neut|Number=Sing|Variant=Short")
 
@@ -51,13 +74,17 @@ def convert(analysis: Analysis) -> Tag:
         return Tag("NUM").but(NumForm="Digit")
     if tag.upos in ("VERB", "AUX") and "VerbForm" not in feats:
         return _uninflected_verb(lemma, tag)
-    if tag.upos == "DET" and lemma in _NOT_DETERMINERS:
-        tag = tag.but(_NOT_DETERMINERS[lemma])
+    if lemma == "себя":
+        tag = tag.but(Number="Sing")
+    if lemma in _PARENTHETICALS and PARENTHETICAL in tag.marks:
+        return Tag("H")
+    if lemma and tag.upos == "DET" and lemma.partition("-")[0] not in _DETERMINERS:
+        tag = tag.but("NUM" if lemma == "один" else "ADJ")
+    if lemma.isalpha() and tag.upos in ("PART", "CCONJ", "SCONJ") and lemma not in _FUNCTION_WORDS:
+        tag = Tag("ADV")
     if tag.upos == "ADJ" or feats.get("VerbForm") == "Part":
         degree = "Cmp" if feats.get("Degree") == "Cmp" else "Pos"
         return Tag("ADJ", tag.only(_ADJECTIVE).but(Degree=degree).feats)
-    if tag.upos == "ADV" and PARENTHETICAL in tag.marks and "Degree" not in feats:
-        return Tag("H")
     tense = "Notpast" if feats.get("Tense") in ("Pres", "Fut") else feats.get("Tense")
     degree = "Cmp" if feats.get("Degree") == "Cmp" else "Pos"
     changes = {"Tense": tense, "NumForm": None, "Degree": degree if tag.upos == "ADV" else None}

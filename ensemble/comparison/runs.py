@@ -11,13 +11,12 @@ from joblib import Memory
 
 from ensemble import __version__
 from ensemble.adapters import Member, Reading, Tree
-from ensemble.adapters.protocol import ParsingMember
 from ensemble.api import BATCH_TOKENS, Ensemble
 from ensemble.formats.labelled import LabelledSentence
 from ensemble.members.network import Network
 from ensemble.members.vocabulary import cleaned, load_vocabulary
 from ensemble.parallel import batched
-from ensemble.selector.votes import checked_answer
+from ensemble.selector.votes import checked_answer, checked_trees
 
 Words = list[list[str]]
 
@@ -52,7 +51,7 @@ def run_member(member: Member, words: Words, parse: bool, cache: Path | None = N
             checked_answer(member, batch) for batch in batched(sentences, len, 5 * BATCH_TOKENS)
         ]
         seconds = time.perf_counter() - started
-        trees = member.parse(sentences) if parse and isinstance(member, ParsingMember) else None
+        trees = checked_trees(member, sentences) if parse else None
         readings = [each for answer in answers for sentence in answer for each in sentence]
         return Run(member.name, member.version, readings, seconds, trees)
 

@@ -21,7 +21,7 @@ _CHECKED = {
     "ADV": ("Degree",),
 }
 _UNCOUNTED_ADVERBS = frozenset(["как", "когда", "пока", "так", "где"])
-_SAME = {"PROPN": "NOUN", "Brev": "Short", "Pres": "Notpast", "Fut": "Notpast"}
+_SAME = {"PROPN": "NOUN", "Brev": "Short", "Pres": "Notpast", "Fut": "Notpast", "Ptan": "Plur"}
 
 
 def in_task_tags(token: Place) -> Analysis | None:

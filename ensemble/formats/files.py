@@ -65,16 +65,17 @@ def read_blocks(path: Path, encoding: str = "utf-8") -> Iterator[str]:
                 line += data.count(b"\n", 0, getattr(error, "start", 0))
                 raise _undecodable(path, line, encoding) from None
             if "\0" in text:
-                raise _undecodable(path, line + text.count("\n", 0, text.index("\0")), encoding)
+                line += text.count("\n", 0, text.index("\0"))
+                raise _undecodable(path, line, encoding, " (it has a NUL byte)")
             if not data:
                 return
             line += text.count("\n")
             yield text
 
 
-def _undecodable(path: Path, line: int, encoding: str) -> InputError:
+def _undecodable(path: Path, line: int, encoding: str, why: str = "") -> InputError:
     return InputError(
-        f"{name_of(path)}, line {line}: not {encoding} text. Save it as UTF-8, or name its "
+        f"{name_of(path)}, line {line}: not {encoding} text{why}. Save it as UTF-8, or name its "
         "encoding: --encoding windows-1251, or --encoding utf-16."
     )
 

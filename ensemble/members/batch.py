@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ensemble.adapters import Sentences
-from ensemble.members.vocabulary import cleaned, load_vocabulary
+from ensemble.members.vocabulary import load_vocabulary
 
 T = TypeVar("T")
 Indices = NDArray[np.intp]
@@ -30,10 +30,6 @@ class Batch:
 
     def __len__(self) -> int:
         return len(self.word_of)
-
-    def cleaned(self, chosen: Indices) -> list[list[str]]:
-        """The chosen sentences as members should see them."""
-        return [list(map(cleaned, self.sentences[index])) for index in chosen.tolist()]
 
     def by_sentence(self, items: Sequence[T]) -> Iterator[list[T]]:
         remaining = iter(items)

@@ -31,6 +31,7 @@ _NAME = codes.code("Class", "PROPN")
 _MAYBE_A_NAME = -2.0
 _GOOD_FIT = -1.0
 _MAX_RIVALS = 16
+_WINDOW = 3  # all that Natasha looks at, on each side of a word
 
 
 class Effort(NamedTuple):
@@ -38,7 +39,7 @@ class Effort(NamedTuple):
 
     # A candidate this far behind its token's leader, in log probability, is not scored.
     margin: float = 6.0
-    # Voters see only sentences with a word whose leading tag is less sure than this.
+    # Voters see only the surroundings of words whose leading tag is less sure than this.
     consult_below: float = 2.0
 
 
@@ -146,15 +147,16 @@ class Panel:
     ) -> dict[str, votes.Answers]:
         if not self.voters:
             return {}
-        wanted = np.ones(len(batch), np.bool_)
-        sentences = batch.lengths.nonzero()[0]
+        wanted = shown = np.ones(len(batch), np.bool_)
         if self.effort.consult_below <= 1:
             groups, same = Groups(candidates.tokens), alike(candidates, lemma=False)
             sureness = groups.max(np.bincount(same, groups.softmax(priors))[same])
-            in_doubt = (sureness < self.effort.consult_below) & (batch.shapes <= Shape.UPPER)
-            sentences = np.unique(batch.sentence_of[in_doubt])
-            wanted = sureness < 0.98
-        return {voter.name: votes.ask(voter, batch, sentences, wanted) for voter in self.voters}
+            wanted = (sureness < self.effort.consult_below) & (batch.shapes <= Shape.UPPER)
+            doubtful = wanted.nonzero()[0][:, None]
+            around = (doubtful + np.arange(-_WINDOW, _WINDOW + 1)).clip(0, len(batch) - 1)
+            shown = np.zeros(len(batch), np.bool_)
+            shown[around[batch.sentence_of[around] == batch.sentence_of[doubtful]]] = True
+        return {voter.name: votes.ask(voter, batch, shown, wanted) for voter in self.voters}
 
     def _unmatched(self, batch: Batch, answer: votes.Answers, indices: Indices) -> Candidates:
         tokens = answer.tokens[indices]

@@ -15,7 +15,14 @@ from ensemble.selector.votes import VOTES
 
 _OWN_VALUES = ("Class", "Case", "Number", "Gender", "Animacy", "NameType", "Abbr", "Voice")
 _SCORED_VALUES = ("Class", "Case", "Number", "Gender", "Animacy")
-_COMPARED_FACTS = ("lemma_share", "exact_count", "gold_count", "raw_count")
+_COMPARED_FACTS = (
+    "lemma_share",
+    "exact_count",
+    "gold_count",
+    "raw_count",
+    "news_count",
+    "inflected_count",
+)
 
 
 def feature_columns(evidence: Evidence) -> Columns:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
+from ensemble.adapters.navec import load_navec
 from ensemble.adapters.pymorphy import CACHED_WORDS, UNCHANGED, Entry
 from ensemble.members import codes
 from ensemble.members.shapes import Shape
@@ -17,6 +18,14 @@ from ensemble.tagsets import Tag, conventions, fold, ud
 LEXICON, HEADWORD, EDIT, BORROWED, MEMBER = range(UNCHANGED + 1, UNCHANGED + 6)
 
 _NOMINAL = frozenset(["NOUN", "PROPN", "ADJ", "DET", "PRON", "NUM"])
+_INSTRUMENTALS = {
+    "а": ("ой", "ей"),
+    "я": ("ей",),
+    "ь": ("ем", "ью"),
+    "й": ("ем", "м"),
+    "о": ("ом",),
+    "е": ("ем",),
+}
 _UNSEEN = bytes(4)
 
 
@@ -25,6 +34,7 @@ class Proposer:
         self, lexicon: Lexicon, table: FormTable | None = None, *, use_dictionary: bool = True
     ) -> None:
         self._table = table
+        self._navec = load_navec()
         self._lexicon = lexicon
         self._use_dictionary = use_dictionary
         self._vocabulary = load_vocabulary()
@@ -126,10 +136,20 @@ class Proposer:
             lexicon.raw_counts.get(folded, 0),
             kept,
             sum(outcomes.values()) - kept,
+            self._navec.count(folded),
+            max(map(self._navec.count, _telltale_forms(folded)), default=0),
         )
         government = lexicon.government.get(folded) or rows.NO_GOVERNMENT
         digest = rows.lemma_hash(lemma).to_bytes(4, "little")
         return bytes((*map(rows.scaled, counts), *government)) + digest
+
+
+def _telltale_forms(lemma: str) -> list[str]:
+    """Instrumentals that would occur in the news if this were the lemma: Клеггом, for Клегг."""
+    stem, last = lemma[:-1], lemma[-1:]
+    if last in _INSTRUMENTALS:
+        return [stem + ending for ending in _INSTRUMENTALS[last]]
+    return [lemma + ending for ending in ("ом", "ем", "ым")]
 
 
 def is_impossible(entries: Iterable[Entry], lemma: str, tag: Tag) -> bool:
@@ -180,9 +200,8 @@ def _form_columns(lemma: str, tag: Tag, attested: list[tuple[str, Tag, int, int]
 
 def _lenders(entries: Iterable[Entry], tag: Tag, *, strictly: bool) -> list[Entry]:
     """The readings whose lemma suits another tag: a verb's never goes with a noun's tag."""
-    inflection = ud.core(tag)[1:4]
+    core = ud.core(tag)
     kind = _NOMINAL if tag.upos in _NOMINAL else {"VERB", "AUX"} & {tag.upos}
-    related = [entry for entry in entries if entry.tag.upos in kind]
-    alike = [entry for entry in related if ud.core(entry.tag)[1:4] == inflection]
-    same_class = [entry for entry in related if ud.core(entry.tag)[0] == ud.core(tag)[0]]
-    return (alike or ([] if strictly else same_class))[:3]
+    related = [(entry, ud.core(entry.tag)) for entry in entries if entry.tag.upos in kind]
+    alike = [entry for entry, its in related if its[1:4] == core[1:4]]
+    return (alike if alike or strictly else [e for e, its in related if its[0] == core[0]])[:3]

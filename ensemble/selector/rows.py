@@ -23,6 +23,7 @@ FACTS = (
     *("score", "origin", "unchanged"),
     *("form_count", "lemma_share", "tag_share", "exact_count"),
     *("gold_count", "raw_count", "headword_kept", "headword_replaced"),
+    *("news_count", "inflected_count"),
 )
 FACT = {name: index for index, name in enumerate(FACTS)}
 

@@ -6,13 +6,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ensemble.adapters import Member, MemberError, Reading
+from ensemble.adapters import Member, MemberError, Reading, Tree
+from ensemble.adapters.protocol import ParsingMember
 from ensemble.members import codes
 from ensemble.members.batch import Batch, Indices, ranges
 from ensemble.members.network import Floats
 from ensemble.selector import rows
-from ensemble.selector.candidates import Candidates
+from ensemble.selector.candidates import Candidates, Groups
 from ensemble.tagsets import ud
+
+Flags = NDArray[np.bool_]
 
 VOTES = ("analysis", "tag", "lemma", "upos")
 NO_ANSWER = -1.0
@@ -29,10 +32,14 @@ class Answers(NamedTuple):
     scores: Floats
 
 
-def ask(member: Member, batch: Batch, sentences: Indices, wanted: NDArray[np.bool_]) -> Answers:
-    """The member's readings of the `wanted` tokens of these sentences."""
-    answer = checked_answer(member, batch.cleaned(sentences), "vote") if len(sentences) else []
-    tokens = ranges(batch.starts[sentences], batch.lengths[sentences])
+def ask(member: Member, batch: Batch, shown: Flags, wanted: Flags) -> Answers:
+    """The member's readings of the `wanted` tokens, when it sees the `shown` ones."""
+    tokens = shown.nonzero()[0]
+    texts = [batch.words[word].text for word in batch.word_of[tokens].tolist()]
+    # A gap or the end of a sentence starts a new run.
+    cuts = Groups(tokens - np.arange(len(tokens)) + batch.sentence_of[tokens]).starts.tolist()
+    runs = [texts[start:stop] for start, stop in zip(cuts, [*cuts[1:], len(texts)])]
+    answer = checked_answer(member, runs, "vote") if runs else []
     by_token = list(chain.from_iterable(answer))
     kept = [by_token[index] for index in wanted[tokens].nonzero()[0].tolist()]
     readings = list(chain.from_iterable(kept))
@@ -65,6 +72,19 @@ def checked_answer(
         if not isinstance(reading, Reading):
             raise MemberError(f"{member.name}: gave {reading!r} where a Reading belongs")
     return answer
+
+
+def checked_trees(member: Member, sentences: list[list[str]]) -> list[Tree] | None:
+    """The member's trees, if it parses."""
+    try:
+        trees = member.parse(sentences) if isinstance(member, ParsingMember) else None
+    except MemberError:
+        raise
+    except Exception as error:
+        raise MemberError(f"{member.name}: failed to parse: {error!r}") from error
+    if trees is not None and [len(tree.heads) for tree in trees] != list(map(len, sentences)):
+        raise MemberError(f"{member.name}: must give every token a head")
+    return trees
 
 
 def count(answers: Answers, candidates: Candidates) -> tuple[Floats, Indices]:

@@ -17,7 +17,7 @@ BEST_TAGS = 3
 _REGISTER = 16  # floats
 
 
-def export_network(network: Network, tags: Sequence[Tag], *, parses: bool) -> dict[str, bytes]:
+def export_network(network: Network, tags: Sequence[Tag]) -> dict[str, bytes]:
     """The files of a network member. `tags` are those it may propose unaided."""
     weights = {name: value.numpy() for name, value in network.state_dict().items()}
     files = {
@@ -25,9 +25,9 @@ def export_network(network: Network, tags: Sequence[Tag], *, parses: bool) -> di
         "context.onnx": _context(weights, network.size.layers),
         "tags.onnx": _ranking(tags),
         "tags.txt": "".join(f"{tag}\n" for tag in tags).encode(),
+        "arcs.onnx": _arcs(weights),
+        "relations.onnx": _relations(weights),
     }
-    if parses:
-        files |= {"arcs.onnx": _arcs(weights), "relations.onnx": _relations(weights)}
     digest = hashlib.sha256(b"".join(files.values())).hexdigest()[:12]
     return files | {"version.txt": f"{digest}\n".encode()}
 
