@@ -36,6 +36,8 @@ TABLE = Grammemes(
         "NUMB": "NUM NumForm=Digit",
         "intg": "NumType=Card",
         "real": "NumType=Frac",
+        "TIME": "NUM NumForm=Digit",
+        "DATE": "NUM NumForm=Digit",
         "ROMN": "ADJ NumForm=Roman NumType=Ord",
         "LATN": "X Foreign=Yes",
         "GREK": "X Foreign=Yes",

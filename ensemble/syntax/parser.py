@@ -38,7 +38,8 @@ class _Scorer:
 
     def relations(self, heads: Indices, dependants: Floats, governors: Floats) -> Floats:
         chosen = governors[np.arange(len(heads))[:, None], heads].reshape(heads.size, -1)
-        return self.weight * self._relations(dependants.reshape(chosen.shape), chosen)[0]
+        logits = self._relations(dependants.reshape(chosen.shape), chosen)[0]
+        return np.asarray(self.weight * logits)
 
 
 class Parser:
