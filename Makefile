@@ -64,7 +64,7 @@ three-taggers: install ## On a National Corpus sample: GOLD=file or folder
 	@test -n '$(GOLD)' || { echo 'name the gold: make three-taggers GOLD=sample.xhtml' >&2; exit 2; }
 	$(RECIPE).accuracy three-taggers '$(GOLD)' --work '$(WORK)'
 
-refit: $(VENV)/.extra-train ## What each member adds to the selector; after `make models`
+refit: $(VENV)/.extra-train ## What spaCy adds to the selector; after `make models`
 	$(RECIPE).refit '$(DATA)' '$(WORK)'
 
 syntax-ablation: $(VENV)/.extra-train

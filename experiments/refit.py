@@ -21,7 +21,7 @@ from experiments.corpora import TREEBANKS, test_file
 from experiments.gold import RELEASE
 from experiments.running import run, show
 
-TRIALS = ["", "natasha", "natasha spacy", "natasha hmm window", "natasha parser"]
+TRIALS = ["natasha", "natasha spacy"]
 
 
 def main(data: Path, work: Path, seed: int = 0) -> None:
