@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ensemble.document import Document
+from ensemble.text.tokens import CLOSING_QUOTE
 
 _OUTSIDE = frozenset(
     "case cc conj cop mark nsubj csubj parataxis discourse vocative advcl aux expl orphan list "
@@ -12,7 +13,6 @@ _OUTSIDE = frozenset(
 )
 _PART_OF_A_PHRASE = frozenset(["flat", "fixed", "compound", "goeswith"])
 _REFERRING = frozenset(["Prs", "Rel"])
-_OPENING_QUOTES = {"«": "»", '"': '"', "“": "”", "„": "“"}
 _BREAKS = frozenset([",", "(", ")", ":", ";", "—", "–", "--"])
 _LONGEST_SIDE = 25
 
@@ -110,6 +110,6 @@ class Forest:
         same_sentence = (
             last + 1 < len(self.tokens) and self.sentences[last + 1] == self.sentences[last]
         )
-        if same_sentence and any(_OPENING_QUOTES.get(text) == texts[-1] for text in texts[:-1]):
+        if same_sentence and any(CLOSING_QUOTE.get(text) == texts[-1] for text in texts[:-1]):
             return first, last + 1
         return first, last

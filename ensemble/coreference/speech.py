@@ -3,10 +3,9 @@
 from typing import NamedTuple
 
 from ensemble.coreference.mentions import Forest
+from ensemble.text.tokens import CLOSING_QUOTE, DASHES
 
-_DASHES = frozenset(["-", "--", "–", "—"])
 _STOPS = frozenset(".,!?…")
-_QUOTES = {"«": "»", '"': '"', "“": "”", "„": "“"}
 _LONGEST_QUOTATION = 300
 _SPEAKER_WITHIN = 25
 
@@ -26,14 +25,14 @@ def find_speech(forest: Forest) -> Speech:
     for index, token in enumerate(tokens):
         before = tokens[index - 1] if index else None
         new_line = before is None or "\n" in text[before.stop : token.start]
-        if new_line and (before is None or not before.text[-1].isalnum() or token.text in _DASHES):
+        if new_line and (before is None or not before.text[-1].isalnum() or token.text in DASHES):
             paragraph += 1
-            speaking = in_dialogue = token.text in _DASHES
+            speaking = in_dialogue = token.text in DASHES
             turn += speaking
-        elif in_dialogue and token.text in _DASHES and before and before.text[-1] in _STOPS:
+        elif in_dialogue and token.text in DASHES and before and before.text[-1] in _STOPS:
             remark = index + 1 < len(tokens) and tokens[index + 1].text[0].islower()
             speaking = not (speaking and remark)
-        elif not in_dialogue and token.text in _DASHES and before and before.text == ":":
+        elif not in_dialogue and token.text in DASHES and before and before.text == ":":
             speaking = in_dialogue = True
             turn += 1
         if not speaking and index > quoted_until and (end := _quoted_speech(forest, index)):
@@ -44,7 +43,7 @@ def find_speech(forest: Forest) -> Speech:
 
 def _quoted_speech(forest: Forest, index: int) -> int:
     """Where the quotation that opens here ends, if it has a verb and so is not a title."""
-    closing = _QUOTES.get(forest.tokens[index].text)
+    closing = CLOSING_QUOTE.get(forest.tokens[index].text)
     following = forest.tokens[index + 1 : index + _LONGEST_QUOTATION] if closing else []
     if not following or following[0].start > forest.tokens[index].stop + (closing != '"'):
         return 0
@@ -67,6 +66,6 @@ def _speakers(forest: Forest, paragraphs: list[int], turns: list[int], count: in
                 speakers[turn] = subject(range(index - 1, index - _SPEAKER_WITHIN, -1))
             after = index + 1
             if after < len(turns) and not turns[after] and paragraphs[after] == paragraphs[index]:
-                is_remark = any(token.text in _DASHES for token in forest.tokens[after : after + 2])
+                is_remark = any(token.text in DASHES for token in forest.tokens[after : after + 2])
                 speakers[turn] = subject(range(after, after + 10)) if is_remark else speakers[turn]
     return speakers

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 
 from ensemble.text.abbreviations import LEADING, TRAILING
-from ensemble.text.tokens import PICTURES, SMILEY, Tokens
+from ensemble.text.tokens import DASHES, PICTURES, SMILEY, Tokens
 
 LONGEST_RUN_ON = 1000
 
@@ -15,8 +15,7 @@ _EMOTION = re.compile(rf"[{PICTURES}]|{SMILEY}|\)\)|\(\(")
 _STOPS = frozenset(".!?…")
 _CLOSERS = frozenset(["»", "”", "’", "]", ")", "''"])
 _STRAIGHT_QUOTES = frozenset(['"', "'", "“"])
-_DASHES = frozenset(["-", "--", "–", "—"])
-_OPENERS = frozenset(["«", "„", "(", "[", "``"]) | _STRAIGHT_QUOTES | _DASHES
+_OPENERS = frozenset(["«", "„", "(", "[", "``"]) | _STRAIGHT_QUOTES | DASHES
 _LOOK_BACK = 60
 
 

@@ -12,6 +12,8 @@ INVISIBLE = "\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2064\ufeff"
 PICTURES = "\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2900-\u297f\u2b00-\u2bff\U0001f000-\U0001faff"
 PICTURE_MODIFIERS = "\u200d\ufe0e\ufe0f\u20e3\U000e0020-\U000e007f"
 HYPHENS = "-\u2010\u2011"
+DASHES = frozenset(["-", "--", "–", "—"])
+CLOSING_QUOTE = {"«": "»", '"': '"', "“": "”", "„": "“"}
 
 _PART = rf"[^\W_]+(?:[{MARKS}]+[^\W_]*|[{INVISIBLE}'’_]+[^\W_]+)*+"
 URL = r"(?i:https?://|ftp://|www\.)[^\s<>«»\"" + PICTURES + r"]*[\w/=#]"
