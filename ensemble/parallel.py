@@ -1,6 +1,8 @@
 """Group work into batches and run them in order, here or in worker processes."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future
 from itertools import chain, islice
 from typing import TypeVar
 
@@ -8,6 +10,9 @@ from ensemble.errors import InputError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+_QUEUED_PER_HELPER = 3
+_DONE_WHILE_STARTING = 12
 
 
 def batched(items: Iterable[Item], size: Callable[[Item], int], limit: int) -> Iterator[list[Item]]:
@@ -40,16 +45,23 @@ def mapped(
     from joblib import effective_n_jobs
     from joblib.externals.loky import get_reusable_executor
 
+    # This process has its models loaded, so it is one of the jobs, and works while others start.
     # joblib.Parallel would run ahead of the caller without bound; its executor does not.
-    workers = effective_n_jobs(jobs)
-    executor = get_reusable_executor(workers, timeout=60)
-    submitted = (executor.submit(function, item) for item in chain(first, items))
-    running = list(islice(submitted, 2 * workers))
+    helpers = effective_n_jobs(jobs) - 1
+    pending: deque[Future[Result]] = deque()
+    executor = get_reusable_executor(max(helpers, 1), timeout=60)
     try:
-        while running:
-            result = running.pop(0).result()
-            running += islice(submitted, 1)
-            yield result
+        for item in chain(first, items):
+            if sum(not future.done() for future in pending) < _QUEUED_PER_HELPER * helpers:
+                pending.append(executor.submit(function, item))
+            else:
+                pending.append(Future())
+                pending[-1].set_result(function(item))
+            ahead = _DONE_WHILE_STARTING + _QUEUED_PER_HELPER * helpers
+            while pending and (pending[0].done() or len(pending) > ahead):
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
     finally:
-        for future in running:
+        for future in pending:
             future.cancel()

@@ -4,6 +4,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
 from itertools import count, pairwise
 from typing import Any, NamedTuple
 
@@ -12,7 +13,7 @@ from ensemble.formats.cells import one_line, safe_delimited, xml_text
 from ensemble.formats.conllu import ID, MISC, Block
 from ensemble.formats.inputs import Passage
 from ensemble.formats.kinds import OutputKind
-from ensemble.tagsets import mystem
+from ensemble.tagsets import Tag, mystem
 from ensemble.views.terminal import sentence_table
 
 TOKEN_COLUMNS = "sentence id text start stop lemma upos feats mystem confidence head deprel".split()
@@ -28,10 +29,14 @@ def _spaced(sentence: Sentence) -> list[bool]:
     return [gap == " " or bool(gap and _SPACE.search(gap)) for gap in gaps] + [True]
 
 
+@lru_cache(20_000)
+def _tag_columns(tag: Tag) -> str:
+    return f"{tag.upos}\t{mystem.encode(tag)}\t{tag.feats}"
+
+
 def _analysis_columns(token: Token) -> str:
-    tag = token.tag
     tree = "_\t_" if token.head is None else f"{token.head}\t{token.deprel}"
-    return f"{token.lemma}\t{tag.upos}\t{mystem.encode(tag)}\t{tag.feats}\t{tree}\t_"
+    return f"{token.lemma}\t{_tag_columns(token.tag)}\t{tree}\t_"
 
 
 def _sentence_conllu(sentence: Sentence, number: int, notes: Iterator[str | None]) -> str:
