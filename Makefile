@@ -64,7 +64,7 @@ three-taggers: install ## On a National Corpus sample: GOLD=file or folder
 	@test -n '$(GOLD)' || { echo 'name the gold: make three-taggers GOLD=sample.xhtml' >&2; exit 2; }
 	$(RECIPE).accuracy three-taggers '$(GOLD)' --work '$(WORK)'
 
-refit: $(VENV)/.extra-train ## What spaCy adds to the selector; after `make models`
+refit: $(VENV)/.extra-train ## What other members add to the selector; after `make models`
 	$(RECIPE).refit '$(DATA)' '$(WORK)'
 
 syntax-ablation: $(VENV)/.extra-train
@@ -73,5 +73,5 @@ syntax-ablation: $(VENV)/.extra-train
 coref: install
 	$(RECIPE).coref '$(DATA)' --jobs $(JOBS)
 
-bench: install
-	$(RECIPE).bench '$(DATA)'
+bench: install ## PARTS=presets,start chooses some
+	$(RECIPE).bench '$(DATA)' --parts '$(PARTS)'
