@@ -25,20 +25,13 @@ class Graph:
         self._inputs.append(self._describe(name, dtype, [None] * rank))
         return name
 
-    def constant(self, value: ArrayLike) -> str:
-        name = f"constant{len(self._constants)}"
+    def constant(self, value: ArrayLike, name: str = "") -> str:
+        name = name or f"constant{len(self._constants)}"
         self._constants.append(self._onnx.numpy_helper.from_array(np.asarray(value), name))
         return name
 
-    def weights(self, value: NDArray[np.floating]) -> str:
-        """Stored in half precision; ONNX Runtime widens them once, on loading."""
-        return self.to_float(self.constant(value.astype(np.float16)))
-
     def to_float(self, value: str) -> str:
         return self.op("Cast", value, to=self._onnx.TensorProto.FLOAT)
-
-    def linear(self, value: str, weight: NDArray[np.floating], bias: NDArray[np.floating]) -> str:
-        return self.op("Add", self.op("MatMul", value, self.weights(weight.T)), self.weights(bias))
 
     def op(self, kind: str, *inputs: str, **attributes: Any) -> str:
         return self.multi_op(kind, 1, *inputs, **attributes)[0]
@@ -60,6 +53,13 @@ class Graph:
         helper = self._onnx.helper
         kind = helper.np_dtype_to_tensor_dtype(np.dtype(dtype))
         return helper.make_tensor_value_info(name, kind, shape)
+
+
+def constants(graph: bytes) -> dict[str, NDArray[Any]]:
+    import onnx
+
+    stored = onnx.load_from_string(graph).graph.initializer
+    return {each.name: onnx.numpy_helper.to_array(each) for each in stored}
 
 
 class Session:

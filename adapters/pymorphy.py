@@ -143,7 +143,7 @@ def _lemma_rule(grammemes: frozenset[str]) -> Relemma | None:
     if "Patr" in grammemes and "Fixd" not in grammemes:
         return _feminine_patronymic if "femn" in grammemes else _masculine_patronymic
     if {"Surn", "femn"} <= grammemes and "Fixd" not in grammemes:
-        return _feminine_surname
+        return feminine_surname
     if {"ADJS", "Apro"} <= grammemes:
         return _short_pronoun
     if "Supr" in grammemes:
@@ -184,9 +184,9 @@ def _with_soft_sign(form: str, headword: str) -> str:
     return headword
 
 
-def _feminine_surname(_form: str, headword: str) -> str:
+def feminine_surname(_form: str, headword: str) -> str:
     if headword.endswith(("ий", "ый", "ой")):
-        return headword[:-2] + "ая"
+        return headword[:-2] + ("яя" if headword.endswith("ний") else "ая")
     return headword + "а" if headword.endswith(("в", "н")) else headword
 
 

@@ -1,6 +1,8 @@
 """A loaded preset: from a batch of sentences to columns of results."""
 
-from collections.abc import Mapping
+import gc
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import repeat
@@ -18,12 +20,12 @@ from ensemble.members.batch import Batch
 from ensemble.members.network import Network
 from ensemble.members.registry import Spec, start_member
 from ensemble.members.vocabulary import cleaned
-from ensemble.model import SHIPPED, Model, selector_file
+from ensemble.model import SHIPPED, TUNED_PARSER, Model, selector_file
 from ensemble.selector.ballot import Ballot, spell
 from ensemble.selector.evidence import Effort, Evidence, Panel
 from ensemble.selector.selector import Selector, winning_analyses
 from ensemble.selector.votes import checked_trees
-from ensemble.syntax.parser import Parser
+from ensemble.syntax.parser import Parser, can_parse
 from ensemble.tagsets import Tag
 from ensemble.user_dictionary import UserDictionary
 
@@ -42,7 +44,20 @@ class Tagged(NamedTuple):
         columns = (self.lemmas, self.tags, self.confidences)
         tree = (self.heads or repeat(None), self.deprels or repeat(None))
         places = (repeat(self.options), range(len(words)))
-        return list(map(Token, words, starts, *columns, *tree, *places))
+        with _collector_paused():
+            return list(map(Token, words, starts, *columns, *tree, *places))
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Tokens hold no cycles, yet each few hundred would set off a search for some."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
 
 
 @dataclass
@@ -88,24 +103,25 @@ class Engine:
                 f"train GOLD --members {','.join([*chosen.members, *sorted(unused)])} -o DIR"
             )
         members = [supplied.get(name) or _stored_member(model, name) for name in chosen.members]
-        effort = Effort(chosen.margin, chosen.consult_below)
+        effort = Effort(chosen.margin, chosen.consult_below, chosen.guess_margin)
         self.panel = Panel(members, model.lexicon, model.senses, effort, model.form_table)
         trees = model.read(selector_file(preset))
         self._selector = Selector(trees, chosen.features, chosen.calibration)
+        self._model = model
         self._dictionary = dictionary
         self._keep_yo = keep_yo
 
     @cached_property
     def _parser(self) -> Parser:
-        networks = {network.name: network for network in self.panel.networks}
-        if "parser" not in networks:
-            networks["parser"] = cast(Network, shipped_member("parser"))
-        return Parser(list(networks.values()))
+        if tuned := self._model.member_files(TUNED_PARSER):
+            return Parser([Network(TUNED_PARSER, tuned)])
+        own = [network for network in self.panel.networks if can_parse(network)]
+        return Parser(own or [cast(Network, shipped_member("network"))])
 
-    def _trees(self, evidence: Evidence) -> tuple[list[int], list[str]]:
-        batch, describe = evidence.batch, self.panel.describe
+    def _trees(self, evidence: Evidence, tags: list[Tag]) -> tuple[list[int], list[str]]:
+        batch = evidence.batch
         predictions = (
-            evidence.predictions.get(each.name) or each.predict(batch, describe, keep_states=True)
+            evidence.predictions.get(each.name) or each.predict(batch, keep_states=True)
             for each in self._parser.networks
         )
         states = [each.states for each in predictions if each.states is not None]
@@ -113,26 +129,29 @@ class Engine:
         voters = [each for each in self.panel.voters if not isinstance(each, Natasha)]
         sentences = [list(map(cleaned, words)) for words in batch.sentences if words and voters]
         outside = (checked_trees(each, sentences) for each in voters)
-        return self._parser.parse(batch, states, list(filter(None, outside)))
+        is_punctuation = np.array([tag.upos == "PUNCT" for tag in tags])
+        return self._parser.parse(batch, is_punctuation, states, list(filter(None, outside)))
 
     def run(self, sentences: Sentences, parse: bool) -> Tagged:
-        batch = Batch(sentences)
-        if not len(batch):
+        if not any(sentences):
             return Tagged([], [], [], None, None, [])
-        evidence = self.panel.examine(batch, keep_states=parse)
+        evidence = self.panel.examine(sentences, keep_states=parse)
         verdict, confidences = self._selector.decide(evidence)
-        heads, deprels = self._trees(evidence) if parse else (None, None)
         ballot = Ballot(evidence, verdict, self._keep_yo)
         lemmas, tags = winning_analyses(evidence, verdict)
+        heads, deprels = self._trees(evidence, tags) if parse else (None, None)
         lemmas = lemmas if self._keep_yo else [spell(lemma, False) for lemma in lemmas]
         tagged = Tagged(lemmas, tags, confidences.tolist(), heads, deprels, ballot)
-        return self._overrule(batch, tagged, self._dictionary) if self._dictionary else tagged
+        if self._dictionary:
+            return self._overrule(evidence.batch, tagged, self._dictionary)
+        return tagged
 
     def _overrule(self, batch: Batch, tagged: Tagged, dictionary: UserDictionary) -> Tagged:
-        covered = np.array([dictionary.covers(word.text) for word in batch.words])
+        texts = list(map(cleaned, batch.texts))
+        covered = np.array(list(map(dictionary.covers, texts)))
         changed: dict[int, list[Option]] = {}
         for token in covered[batch.word_of].nonzero()[0].tolist():
-            text = batch.words[batch.word_of[token]].text
+            text = texts[batch.word_of[token]]
             changed[token] = options = dictionary.overrule(text, tagged.options[token])
             tagged.lemmas[token], tagged.tags[token] = options[0].analysis
             tagged.confidences[token] = 1.0

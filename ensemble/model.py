@@ -18,7 +18,7 @@ from ensemble.selector.form_table import FormTable
 from ensemble.selector.lexicon import Lexicon
 from ensemble.selector.senses import Senses
 
-FORMAT = 1
+FORMAT = 2
 MODELS = Path(__file__).parent / "models"
 SHIPPED = MODELS / "tagging"
 MANIFEST = "manifest.json"
@@ -26,15 +26,17 @@ LEXICON = "lexicon.json.gz"
 SENSES = "senses.npz"
 FORM_TABLE = "forms.npz"
 SENTENCES = "sentences.npy"
+TUNED_PARSER = "tuned-parser"  # a network for trees alone, which `ensemble train-parser` adds
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Preset:
     members: list[str]
     margin: float
     consult_below: float
     features: list[str]
     calibration: list[float]
+    guess_margin: float = 2.5  # format 1 had no other
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from ensemble.api import load_splitter
 from ensemble.comparison.compare import compare, start_members
 from ensemble.comparison.runs import Run, run_ensemble, run_member
 from ensemble.evaluation import evaluate, neutral
+from ensemble.evaluation.rates import percent
 from ensemble.formats.gold import read_gold, read_labelled
 from ensemble.formats.labelled import LabelledSentence
 from ensemble.members.vocabulary import load_vocabulary
@@ -45,6 +46,18 @@ def runs(
         yield run_ensemble(Ensemble(preset), words, parse, cache)._replace(name=preset)
 
 
+def best_candidate(gold: list[LabelledSentence], preset: str) -> float:
+    """`full`, if the selector always chose a right analysis where it had one."""
+    tokens = Ensemble(preset).tag_tokens([sentence.words for sentence in gold])
+    wanted = (each for sentence in gold for each in sentence.analyses)
+    found = [
+        any(neutral.same_analysis(right, option.analysis) for option in token.options)
+        for token, right in zip(tokens, wanted, strict=True)
+        if right and neutral.is_counted(token.text, right)
+    ]
+    return percent(sum(found), len(found))
+
+
 def treebank_table(path: Path, cache: Path) -> pd.DataFrame:
     gold, rows = read_labelled(path), {}
     tokens = [word for sentence in gold for word in sentence.words]
@@ -60,6 +73,8 @@ def treebank_table(path: Path, cache: Path) -> pd.DataFrame:
             and not load_vocabulary().word(word).known
         )
         rows[each.name]["unknown lemma"] = 100 * pd.Series(unknown).mean()
+    for preset in PRESETS:
+        rows[preset]["best candidate"] = best_candidate(gold, preset)
     shouted = run_ensemble(
         Ensemble(), [[word.upper() for word in s.words] for s in gold], False, cache
     )

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from joblib import Parallel, delayed
 
+from ensemble.adapters.navec import load_navec
 from ensemble.api import load_splitter
 from ensemble.formats.files import read_lines
 from ensemble.model import (
@@ -26,8 +27,8 @@ from ensemble.selector.proposals import Proposer
 from ensemble.training.folds import FOLDS
 from ensemble.training.overlap import sentence_hashes
 from ensemble.training.selector_training import fit_selector
-from ensemble.training.tabulation import common_forms, tabulate
-from experiments import networks, selectors
+from ensemble.training.tabulation import tabulate
+from experiments import distilling, networks, selectors, xlmr
 from experiments.corpora import GOLD, OPENCORPORA, files_of
 from experiments.gold import RELEASE, outside
 from experiments.running import run
@@ -41,11 +42,9 @@ def train_networks(data: Path, work: Path, seed: int, jobs: int) -> None:
     usage(work)
     with Parallel(jobs) as parallel:
         parallel(delayed(networks.pretrained)(name, data, work, seed) for name in networks.RECIPES)
-        parallel(
-            delayed(networks.tuned_files)(name, fold, data, work, seed)
-            for name in networks.RECIPES
-            for fold in (*range(FOLDS), RELEASE)
-        )
+        distilling.prepare(data, work, parallel)
+        folds = (RELEASE, *range(FOLDS))
+        parallel(delayed(distilling.train_fold)(fold, data, work, seed) for fold in folds)
 
 
 def fit_preset(name: str, data: Path, work: Path, seed: int) -> tuple[Preset, bytes]:
@@ -53,17 +52,18 @@ def fit_preset(name: str, data: Path, work: Path, seed: int) -> tuple[Preset, by
     taught = selectors.out_of_fold_lessons(design, data, work, seed)
     fitted = fit_selector(taught, design.boosting._replace(seed=seed))
     print(f"{name}, cross-validated:\n{selectors.cross_validated_scores(taught, fitted)}")
-    return Preset(design.members, *design.effort, fitted.features, fitted.calibration), fitted.trees
+    return fitted.preset(design.members, design.effort), fitted.trees
 
 
 def tabulated_forms(data: Path) -> list[str]:
-    """Navec's commonest forms, which are those of news, and the common forms of fiction.
+    """Navec's forms, which are those of news, and the forms of fiction and drama.
 
     The raw news is left out: `make bench` times it.
     """
-    lines = (line for path in sorted(data.glob("raw/classics.txt*")) for line in read_lines(path))
+    paths = [path for name in ("classics", "drama") for path in data.glob(f"raw/{name}.txt*")]
+    lines = chain.from_iterable(map(read_lines, paths))
     fiction = Counter(word.lower() for line in lines for word in load_splitter().split(line).words)
-    return common_forms(200_000) + [form for form, count in fiction.items() if count > 1]
+    return [*load_navec().ids, *(form for form, count in fiction.items() if count > 1)]
 
 
 def main(data: Path, work: Path, output: Path = SHIPPED, seed: int = 0, jobs: int = 2) -> None:
@@ -91,6 +91,7 @@ def main(data: Path, work: Path, output: Path = SHIPPED, seed: int = 0, jobs: in
     corpora += [
         f"raw text labelled by spaCy: {path.name}" for path in sorted(data.glob("raw/*.txt*"))
     ]
+    corpora.append(f"raw text labelled by a teacher that read {xlmr.MODEL}")
     write_model(output, Manifest("CC-BY-SA-4.0", corpora, records, presets), files)
 
 

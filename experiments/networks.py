@@ -1,4 +1,4 @@
-"""Train the two shipped networks: on teacher-labelled text first, then on the treebanks."""
+"""Pre-train a network on text that spaCy labelled, and tune one on the treebanks."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,20 +8,20 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 
 from ensemble.formats.conllu import read_conllu
-from ensemble.formats.files import atomically
 from ensemble.formats.labelled import LabelledSentence
 from ensemble.members.vocabulary import Word, load_vocabulary
 from ensemble.tagsets import Tag, ud
 from ensemble.training.examples import Examples, build_examples
 from ensemble.training.grafts import grafted, homographs
 from ensemble.training.labels import harmonise
-from ensemble.training.network_export import export_network
 from ensemble.training.network_model import Network, Size
 from ensemble.training.network_training import Schedule, train_network
+from experiments import xlmr
 from experiments.corpora import OPENCORPORA, files_of, training_sentences
-from experiments.gold import RELEASE, gold_sentences, outside
+from experiments.gold import gold_sentences, outside
 from experiments.teacher import usage
 
 _OPEN_CLASSES = ("NOUN", "PROPN", "ADJ", "VERB", "ADV", "INTJ", "X")
@@ -32,19 +32,31 @@ class Recipe(NamedTuple):
     size: Size
     pretraining: Schedule
     grafting: Schedule
-    tuning: Schedule = Schedule(5, 3.5e-3, 600, 0.2, 0.03, 0.5)
+    distilling: Schedule
+    tuning: Schedule
 
 
 RECIPES = {
+    "network-small": Recipe(
+        Size(48, 48, 1, 1, pieces=32, head=64),
+        Schedule(2, 6e-3, 2000, 0.03, 0.08, 0),
+        Schedule(1, 3e-3, 2000, 0.03, 0.05, 0),
+        Schedule(2, 5e-3, 1500, 0.02, 0.02, 0),
+        Schedule(3, 2e-3, 600, 0.1, 0.02, 0),
+    ),
     "network": Recipe(
         Size(96, 80, 2, 48),
         Schedule(7, 4e-3, 1500, 0.08, 0.12, 0.5),
         Schedule(2, 2e-3, 1500, 0.05, 0.08, 0.5),
+        Schedule(1.5, 3e-3, 1500, 0.03, 0.03, 0.5),
+        Schedule(3, 1.5e-3, 600, 0.15, 0.03, 0.5),
     ),
     "parser": Recipe(
         Size(160, 128, 3, 112),
         Schedule(5, 3e-3, 1500, 0.1, 0.08, 1.0),
         Schedule(1, 1.2e-3, 1500, 0.1, 0.08, 1.0),
+        Schedule(1, 2e-3, 1500, 0.05, 0.03, 1.0),
+        Schedule(3, 1.5e-3, 600, 0.15, 0.03, 0.5),
     ),
 }
 
@@ -75,7 +87,7 @@ def pretrained(name: str, data: Path, work: Path, seed: int) -> Network:
     everything = np.arange(len(examples.lengths))
     plan = RECIPES[name].pretraining
     train_network(network, examples, everything, plan, seed, work / f"{name}-pretrained.pt")
-    examples = grafted(examples, common_homographs(work), 20, seed)
+    examples = grafted(examples, common_homographs(work), 20, 0.04, seed)
     plan = RECIPES[name].grafting
     train_network(network, examples, everything, plan, seed + 1, work / f"{name}-grafted.pt")
     return network
@@ -86,14 +98,25 @@ def gold_examples(data: Path) -> Examples:
     return build_examples(gold[:2] for gold in gold_sentences(data))
 
 
-def tune(network: Network, data: Path, work: Path, fold: int, plan: Schedule, seed: int) -> None:
-    """Continue on the treebanks outside a fold. The shared convention counts twice."""
+def gold_contexts(data: Path, work: Path) -> NDArray[np.float16]:
+    return xlmr.contexts([gold.sentence.words for gold in gold_sentences(data)], work, "gold")
+
+
+def tuning_sentences(data: Path, fold: int) -> NDArray[np.intp]:
+    """Those outside a fold. The shared convention counts twice."""
     repeats = [
         (gold.fold != fold) * (2 if gold.convention == "taiga" else 1)
         for gold in gold_sentences(data)
     ]
-    examples = grafted(gold_examples(data), common_homographs(work), 0.2, seed)
-    train_network(network, examples, np.arange(len(repeats)).repeat(repeats), plan, seed)
+    return np.arange(len(repeats)).repeat(repeats)
+
+
+def tune(network: Network, data: Path, work: Path, fold: int, plan: Schedule, seed: int) -> None:
+    """Continue on the treebanks. Each epoch is a copy of them with grafts of its own."""
+    copies = gold_examples(data).tiled(tuning_sentences(data, fold).repeat(int(plan.epochs)))
+    examples = grafted(copies, common_homographs(work), plan.epochs / 2, 0.15, seed)
+    everything = np.arange(len(examples.lengths))
+    train_network(network, examples, everything, plan._replace(epochs=1), seed)
 
 
 def proposable_tags(data: Path, fold: int) -> list[Tag]:
@@ -111,17 +134,3 @@ def proposable_tags(data: Path, fold: int) -> list[Tag]:
     cases = ud.FEATURES["Case"][:6]
     nouns = [tag for tag in tags if tag.upos in ("NOUN", "PROPN") and "Case" in tag.feats]
     return sorted(tags | {tag.but(Case=case) for tag in nouns for case in cases}, key=str)
-
-
-def tuned_files(name: str, fold: int, data: Path, work: Path, seed: int) -> dict[str, bytes]:
-    """The exported network that never saw a fold, trained now unless an earlier run did."""
-    folder = work / f"{name}-{'release' if fold == RELEASE else fold}"
-    if not folder.exists():
-        network = pretrained(name, data, work, seed)
-        tune(network, data, work, fold, RECIPES[name].tuning, seed)
-        files = export_network(network, proposable_tags(data, fold))
-        with atomically(folder) as scratch:
-            scratch.mkdir()
-            for file, content in files.items():
-                (scratch / file).write_bytes(content)
-    return {path.name: path.read_bytes() for path in sorted(folder.iterdir())}

@@ -23,8 +23,9 @@ from ensemble.training.lexicon_counts import count_lexicon, observe
 from ensemble.training.selector_training import FittedSelector, Lesson, chosen, lessons
 from ensemble.training.sense_training import fit_senses
 from ensemble.training.trees import Boosting
+from experiments.distilling import network_files
 from experiments.gold import inside, outside
-from experiments.networks import RECIPES, pretraining_sentences, tuned_files
+from experiments.networks import RECIPES, pretraining_sentences
 from experiments.teacher import usage
 
 
@@ -35,10 +36,14 @@ class Design(NamedTuple):
 
 
 DESIGNS = {
-    "fast": Design(["pymorphy", "network"], Effort(3.5), Boosting(40, 16, 0.3)),
-    "default": Design(["pymorphy", "network", "natasha"], Effort(6, 0.85), Boosting(130, 24, 0.11)),
+    "fast": Design(
+        ["pymorphy", "network-small"], Effort(3.5, guess_margin=-0.5), Boosting(40, 16, 0.3)
+    ),
+    "default": Design(["pymorphy", "network"], Effort(4.5, guess_margin=1), Boosting(80, 24, 0.16)),
     "accurate": Design(
-        ["pymorphy", "network", "parser", "natasha"], Effort(8), Boosting(400, 31, 0.05)
+        ["pymorphy", "network", "parser", "natasha"],
+        Effort(6, 0.98, guess_margin=1.5),
+        Boosting(200, 24, 0.08),
     ),
 }
 
@@ -59,7 +64,7 @@ def lexicon_without(fold: int, data: Path, work: Path) -> Lexicon:
 
 def member_without(fold: int, name: str, data: Path, work: Path, seed: int) -> Member:
     if name in RECIPES:
-        return Network(name, tuned_files(name, fold, data, work, seed))
+        return Network(name, network_files(name, fold, data, work, seed))
     files = None
     if name in registry.TRAINABLE:
         files = registry.fit_member(name, (sentence for sentence, _ in outside(data, fold)))

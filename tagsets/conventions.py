@@ -18,7 +18,7 @@ _LISTED = frozenset().union(
     closed.NEGATIVE,
     closed.PREDICATIVE_VERBS,
     closed.COLLECTIVE,
-    ["быть"],
+    ["быть", "два"],
 )
 
 
@@ -103,7 +103,10 @@ def _other_words(key: str, tag: Tag) -> list[Tag]:
             kind = "Sets" if key in closed.COLLECTIVE else tag.feats.get("NumType", "Card")
             marked = "Gender" in tag.feats or tag.feats.get("Animacy") == "Anim"
             animacy = tag.feats.get("Animacy") if marked else None
-            return [tag.but(NumForm="Word", NumType=kind, Animacy=animacy)]
+            tag = tag.but(NumForm="Word", NumType=kind, Animacy=animacy)
+            if key == "два" and "Gender" not in tag.feats:  # двух takes its noun's, as две does
+                return [tag.but(Gender=gender) for gender in ud.FEATURES["Gender"]]
+            return [tag]
         case "CCONJ" | "SCONJ" if key in closed.EITHER_CONJUNCTION:
             return [Tag("SCONJ"), Tag("CCONJ")]
         case "CCONJ" | "SCONJ" if key in closed.COORDINATORS:
@@ -147,7 +150,7 @@ def _verbs(key: str, tag: Tag) -> list[Tag]:
     elif form and (key or "Voice" not in tag.feats):
         tag = tag.but(Voice="Mid" if key == "-ся" else "Act")
     if key != "быть":
-        return [tag]
+        return [tag.but("VERB")]  # older treebanks call стать and являться auxiliaries
     if form == "Fin" and tag.feats.get("Tense") != "Pres":
         tag = tag.but(Aspect=None)
     return [tag, tag.but("AUX" if tag.upos == "VERB" else "VERB")]

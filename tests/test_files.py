@@ -47,8 +47,13 @@ def test_conllu_passes_the_ud_validator(cli, sample, tmp_path):
         "-o",
         "a.conllu",
     )
-    state = Validator(lang="ru", level=2, output=None).validate_files([str(tmp_path / "a.conllu")])
+    paths = [str(tmp_path / "a.conllu")]
+    state = Validator(lang="ru", level=2, output=None).validate_files(paths)
     assert state.passed(), str(state)
+    # Higher levels check the tags against those of Russian, and also the taste of the trees.
+    state = Validator(lang="ru", level=5, output=None).validate_files(paths)
+    faults = {kind.name for kinds in state.error_counter.values() for kind in kinds if kinds[kind]}
+    assert not faults & {"FORMAT", "MORPHO"}, str(state)
 
 
 @given(st.text())
@@ -186,7 +191,7 @@ def test_views_for_people(cli):
     assert "unknown part of speech" in cli("freq", "a.txt", "--pos", "nouns")[2]
     assert len(cli("doubts", "a.txt", "--top", 2)[1].splitlines()) == 3
     assert "PROPN" not in cli("tag", "a.txt", "--profile", "gicr")[1]
-    explanation = cli("explain", "Нож из стали")[1]
+    explanation = cli("explain", "Нож из стали", "--preset", "accurate")[1]
     assert all(
         word in explanation for word in ("pymorphy", "network", "natasha", "why", "стать VERB")
     )

@@ -1,4 +1,5 @@
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -7,6 +8,7 @@ from hypothesis import strategies as st
 
 import ensemble
 from ensemble.syntax.trees import are_trees, best_tree
+from tests.patterns import corpus
 
 
 def is_tree(heads):
@@ -61,3 +63,36 @@ def test_parsing_changes_no_tag():
         t.analysis for t in ensemble.tag(text)
     ]
     assert ensemble.tag(text)[0].head is None
+
+
+def test_punctuation_and_only_it_has_the_relation_punct():
+    for token in ensemble.tag("Кот (да-да) спит... :) — 5 % !", parse=True):
+        assert (token.deprel == "punct") == (token.upos == "PUNCT"), token
+
+
+def test_the_parser_learns_a_treebank_of_the_users(cli):
+    pytest.importorskip("torch")
+    # In this treebank the last noun depends on the object, which the shipped parser denies.
+    Path("mine.conllu").write_text(corpus(300).replace("\t3\tobl", "\t4\tacl"), "utf-8")
+    status, output, _ = cli("train-parser", "mine.conllu", "-o", "model")
+    shipped, tuned = (float(line.split()[-1]) for line in output.splitlines()[-2:])
+    assert status == 0 and shipped < 90 < tuned
+    text = "Холодный ветер задел дверь возле стали."
+    document = ensemble.Ensemble(model="model").tag(text, parse=True)
+    assert (document[5].head, document[5].deprel) == (4, "acl")
+    assert [t.analysis for t in document] == [t.analysis for t in ensemble.tag(text)]
+
+
+@pytest.mark.parametrize(
+    ("treebank", "message"),
+    [
+        (corpus(5), "too few trees: 5 sentences"),
+        (corpus(30).replace("nsubj", "предик"), "line 1: 'предик' is no relation"),
+    ],
+    ids=["short", "not UD"],
+)
+def test_an_unfit_treebank_is_refused(cli, treebank, message):
+    pytest.importorskip("torch")
+    Path("mine.conllu").write_text(treebank, "utf-8")
+    status, _, errors = cli("train-parser", "mine.conllu", "-o", "model")
+    assert status == 1 and message in errors and not Path("model").exists()

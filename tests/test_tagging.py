@@ -52,11 +52,22 @@ def test_context_picks_the_analysis(preset):
         ("Купил 2 iPhone :) 😀", "купить 2 iPhone"),
         ("У нас нет денег и счастья.", "у мы нет деньги и счастье"),
         ("ЗАКРОЙТЕ ОКНА", "закрыть окно"),
+        ("Мы купили тилевизор и халодильник.", "мы купить телевизор и холодильник"),
+        ("Сейчас я мою руки.", "сейчас я мыть рука"),
+        ("Я нашёл мою шапку.", "я найти мой шапка"),
+        ("Я сейчас на берегу.", "я сейчас на берег"),
+        ("Мы пригласили Ирину Полевую.", "мы пригласить Ирина Полевая"),
+        ("Они спустились с Карпат.", "они спуститься с Карпаты"),
         ("Де́ти пьют мoлoко.", "ребёнок пить молоко"),
     ],
 )
 def test_lemmatize(text, lemmas):
     assert ensemble.lemmatize(text) == lemmas.split()
+
+
+def test_two_takes_the_gender_of_its_noun():
+    document = ensemble.tag("Нет двух книг и двух столов.")
+    assert [t.feats["Gender"] for t in document if t.lemma == "два"] == ["Fem", "Masc"]
 
 
 def test_analyze_gives_every_reading():
@@ -83,16 +94,17 @@ def test_a_known_word_never_gets_an_invented_lemma():
 
 def test_the_table_of_forms_holds_what_would_be_worked_out():
     model, vocabulary = shipped_model(), load_vocabulary()
-    words = [vocabulary.word(form) for form in random.Random(0).sample(common_forms(150_000), 2000)]
-    words = [word for word in words if model.form_table.row(word) >= 0]
+    forms = [",", "«", "Кот", *random.Random(0).sample(common_forms(150_000), 2000)]
+    words = [vocabulary.word(form) for form in forms if model.form_table.find([form])[0] >= 0]
     direct, tabulated = Proposer(model.lexicon), Proposer(model.lexicon, model.form_table)
-    assert len(words) > 1500
+    assert len(words) > 1500 and words[0].text == ","
     assert [direct.for_word(w.text).rows for w in words] == [
         tabulated.for_word(w.text).rows for w in words
     ]
-    for worked_out, stored in zip(
-        word_inputs(words), model.form_table.word_inputs(words), strict=True
-    ):
+    rows, shapes, known = model.form_table.find([word.text for word in words])
+    assert known.tolist() == [word.known for word in words]
+    inputs = model.form_table.word_inputs(rows, shapes)
+    for worked_out, stored in zip(word_inputs(words), inputs, strict=True):
         assert (worked_out == stored).all()
 
 

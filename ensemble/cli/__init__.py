@@ -31,6 +31,7 @@ for _command in (
     coref.coref_evaluate,
     training.members,
     training.train,
+    training.train_parser,
     comparing.evaluate,
     comparing.compare,
     comparing.convert,

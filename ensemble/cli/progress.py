@@ -2,6 +2,8 @@
 
 import sys
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Self
 
 
@@ -34,3 +36,14 @@ class TokenCounter:
     def __exit__(self, *_: object) -> None:
         if self._shown and self._is_terminal:
             print(file=sys.stderr)
+
+
+@contextmanager
+def step_bar() -> Iterator[Callable[[str, float], object]]:
+    """Call what it gives with a step's name and the share of all the work that is done."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True)) as progress:
+        bar = progress.add_task("starting", total=1)
+        yield lambda name, done: progress.update(bar, description=name, completed=done)

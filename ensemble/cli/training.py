@@ -1,11 +1,14 @@
-"""The commands for choosing members and fitting a selector to them."""
+"""The commands for choosing members, fitting a selector to them, and tuning the parser."""
 
 import sys
+from importlib.util import find_spec
 from typing import Annotated, Literal
 
 import typer
 
 from ensemble.cli import options as o
+from ensemble.cli.progress import step_bar
+from ensemble.errors import InputError
 
 
 def members(
@@ -35,20 +38,16 @@ def train(
     seed: int = 0,
 ) -> None:
     """Fit a selector for some members on your gold; then use it with --model."""
-    from rich.console import Console
-    from rich.progress import Progress
-
     from ensemble.training import refit
 
-    with Progress(console=Console(stderr=True)) as progress:
-        bar = progress.add_task("starting", total=1)
+    with step_bar() as on_step:
         result = refit.train(
             gold,
             members or ["pymorphy,network,natasha"],
             output,
             encoding=encoding,
             seed=seed,
-            on_step=lambda name, done: progress.update(bar, description=name, completed=done),
+            on_step=on_step,
         )
     print(
         f"Trained on {result.sentences} sentences; "
@@ -56,3 +55,24 @@ def train(
     )
     print(f"Held-out accuracy, per cent:\n{result.scores.round(2).to_string()}")
     print(f"Use it with: ensemble tag --model {output}", file=sys.stderr)
+
+
+def train_parser(
+    gold: o.GoldFiles,
+    output: o.OutputFolder,
+    model: o.Model = None,
+    encoding: o.Encoding = "utf-8",
+    seed: int = 0,
+) -> None:
+    """Tune the parser on your treebank; then use it with --parse --model."""
+    if not find_spec("torch"):
+        raise InputError("train-parser needs PyTorch. Run: pip install 'torch>=2.13'")
+    from ensemble.training.parser_tuning import tune_parser
+
+    with step_bar() as on_step:
+        scores = tune_parser(gold, output, model, encoding, seed, on_step)
+    if scores.empty:
+        print("No scores: the shipped parser learned from the sentences that were held out.")
+    else:
+        print(f"Held-out accuracy, per cent:\n{scores.round(2).to_string()}")
+    print(f"Use it with: ensemble tag --parse --model {output}", file=sys.stderr)

@@ -51,7 +51,7 @@ def compare(
     cache: Path | None = None,
     on_step: Callable[[str], object] = lambda _: None,
 ) -> Comparison:
-    """Compare members, by default the ensemble's own, with each other and with the ensemble."""
+    """Compare members, by default the ensemble's and Natasha, with each other and with it."""
     ensemble = ensemble or Ensemble()
     started, missing = start_members(members, ensemble)
     seen = [ensemble.model.training_sentences()]
@@ -85,6 +85,8 @@ def start_members(
 ) -> tuple[list[Member], dict[str, str]]:
     """The members that start, and for each of the others what it lacks."""
     own = {member.name: member for member in ensemble.members}
+    if not members:  # Natasha is always installed, and a vote needs a third
+        return [*own.values(), *([] if "natasha" in own else [shipped_member("natasha")])], {}
     started = [member for member in members if not isinstance(member, str)]
     missing = {}
     for spec in registry.parse_specs(member for member in members if isinstance(member, str)):
@@ -109,7 +111,7 @@ def start_members(
         ORACLE,
     }:
         raise InputError(f"a member cannot be called {taken.pop()}; name it as in mine=KIND")
-    return started if members else list(own.values()), missing
+    return started, missing
 
 
 def _unseen(

@@ -1,6 +1,6 @@
 """Our contextual network: a BiLSTM that gives each token a probability for every code."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -11,13 +11,10 @@ from ensemble.adapters.navec import load_navec
 from ensemble.adapters.onnx_graphs import Session
 from ensemble.adapters.pymorphy import CACHED_WORDS
 from ensemble.members import codes
-from ensemble.members.batch import Batch, Indices
-from ensemble.members.network_inputs import WordInputs, word_inputs
-from ensemble.members.vocabulary import Word
+from ensemble.members.batch import Batch, Indices, objects
 from ensemble.tagsets import Tag
 
 Floats = NDArray[np.float32]
-Describe = Callable[[Sequence[Word]], WordInputs]
 
 _GROUP_TOKENS = 768
 _WORDS_AT_ONCE = 512
@@ -46,10 +43,11 @@ class Network:
         if not len(batch):
             return [[] for _ in sentences]
         readings: list[Readings] = []
-        entries = [word.entries for word in batch.words]
+        words = batch.words(np.arange(len(batch.texts)))
+        entries = [word.entries for word in words]
         word_codes = [codes.encode_all(entry.tag for entry in each) for each in entries]
         for index, row in zip(batch.word_of.tolist(), self.predict(batch).log_probabilities):
-            word, fits = batch.words[index], row[word_codes[index]].sum(1)
+            word, fits = words[index], row[word_codes[index]].sum(1)
             lemma, tag, *_ = entries[index][fits.argmax()]
             readings.append([Reading(word.recase(lemma, tag), tag, float(np.exp(fits.max())))])
         return list(batch.by_sentence(readings))
@@ -59,10 +57,8 @@ class Network:
         scores, indices = self._rank(log_probabilities)
         return scores, indices
 
-    def predict(
-        self, batch: Batch, describe: Describe = word_inputs, *, keep_states: bool = False
-    ) -> Prediction:
-        vectors = self._word_vectors(batch, describe)
+    def predict(self, batch: Batch, *, keep_states: bool = False) -> Prediction:
+        vectors = self._word_vectors(batch)
         scores = np.empty((len(batch), codes.CODES), np.float32)
         kept = None
         for group in _similar_lengths(batch.lengths):
@@ -80,20 +76,19 @@ class Network:
                 kept[tokens] = states
         return Prediction(scores, kept)
 
-    def _word_vectors(self, batch: Batch, describe: Describe) -> Floats:
+    def _word_vectors(self, batch: Batch) -> Floats:
         if len(self.vectors) > CACHED_WORDS:
             self.vectors = {}
-        cache = self.vectors  # another thread may replace the attribute, but never empties this
-        new = [index for index, text in enumerate(batch.texts) if text not in cache]
+        found = objects(list(map(self.vectors.get, batch.texts)))
+        new = (~found.astype(np.bool_)).nonzero()[0]
         for start in range(0, len(new), _WORDS_AT_ONCE):
             chunk = new[start : start + _WORDS_AT_ONCE]
-            inputs = describe([batch.words[index] for index in chunk])
-            navec = self._navec.vectors(inputs.navec_ids).reshape(len(chunk), -1)
-            profiles = inputs.profiles.astype(np.float32)
-            encoded = self._encode(navec, profiles, inputs.pieces, inputs.shapes)[0]
-            cache.update(zip([batch.texts[i] for i in chunk], map(np.ndarray.tobytes, encoded)))
-        joined = b"".join(map(cache.__getitem__, batch.texts))
-        return np.frombuffer(joined, np.float32).reshape(len(batch.texts), -1)
+            navec_ids, pieces, shapes, profiles = batch.word_inputs(chunk)
+            navec = self._navec.vectors(navec_ids).reshape(len(shapes), -1)
+            encoded = self._encode(navec, profiles.astype(np.float32), pieces, shapes)[0]
+            found[chunk] = encoded.view(f"V{encoded[0].nbytes}").ravel().tolist()
+        self.vectors.update(zip(map(batch.texts.__getitem__, new.tolist()), found[new].tolist()))
+        return np.frombuffer(b"".join(found.tolist()), np.float32).reshape(len(found), -1)
 
 
 def _similar_lengths(lengths: Indices) -> Iterator[Indices]:

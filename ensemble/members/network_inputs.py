@@ -24,6 +24,7 @@ _FREQUENT_LEMMAS = 25_000
 _CASES, _NUMBERS = len(codes.VALUES["Case"]), len(codes.VALUES["Number"])
 CASE_WITH_NUMBER = slice(codes.CODES, codes.CODES + _CASES * _NUMBERS)
 PROFILE = CASE_WITH_NUMBER.stop + 4
+KNOWN = PROFILE - 1
 
 
 class WordInputs(NamedTuple):
@@ -59,7 +60,7 @@ def word_inputs(words: Sequence[Word]) -> WordInputs:
         )
     table = np.array(numbers, np.int64).reshape(len(words), -1)
     profiles = _profiles(readings)
-    profiles[:, -1] = table[:, 3]
+    profiles[:, KNOWN] = table[:, 3]
     return WordInputs(
         table[:, :2], table[:, 4:] % BUCKETS, table[:, 2], profiles.astype(np.float16)
     )

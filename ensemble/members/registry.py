@@ -14,7 +14,7 @@ from ensemble.members.vocabulary import cleaned, load_vocabulary
 
 ENTRY_POINTS = "ru_ensemble.members"
 
-NETWORKS = ("network", "parser")
+NETWORKS = ("network-small", "network", "parser")
 TRAINABLE = {
     "hmm": "ensemble.members.hmm:Hmm",
     "window": "ensemble.members.window:Window",

@@ -4,11 +4,12 @@ import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from ensemble.adapters.navec import load_navec
 from ensemble.adapters.pymorphy import CACHED_WORDS, MAX_WORD_LENGTH, Entry, Pymorphy, load_pymorphy
 from ensemble.members.shapes import Shape, shape_entries, shape_of
 from ensemble.tagsets import Tag
 from ensemble.text.abbreviations import EXPANSIONS
-from ensemble.text.spelling import clean, respell
+from ensemble.text.spelling import clean, corrected, respell
 
 _PLAIN_WORD = re.compile(r"([А-ЯЁ])?[а-яё]{1,40}")
 _LATIN_HEAD = re.compile(r"[A-Za-z][\w-]*-")
@@ -96,9 +97,16 @@ class Vocabulary:
         known = self.dictionary.knows(spelling)
         if not known and (repaired := respell(spelling, self.dictionary.knows)) != spelling:
             spelling, known = repaired, self.dictionary.knows(repaired)
+        if not known and shape == Shape.LOWER and not load_navec().count(spelling):
+            repaired = corrected(spelling, self._frequency)
+            spelling, known = repaired, repaired != spelling
         if token[0] == "#":
             shape, text = Shape.HASHTAG, f"#{text}"
         return Word(text, spelling, shape, known)
+
+    def _frequency(self, spelling: str) -> int:
+        count = load_navec().count(spelling)
+        return count if count and self.dictionary.knows(spelling) else 0
 
 
 def _with_digits(entry: Entry) -> Entry:

@@ -1,7 +1,7 @@
 """The table of a batch's candidates."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
@@ -9,19 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ensemble.members import codes
-from ensemble.members.batch import Indices, ranges
+from ensemble.members.batch import Indices, objects, ranges
 from ensemble.members.network import Floats
 from ensemble.selector import rows
 from ensemble.selector.rows import Proposals
 from ensemble.tagsets import Tag
 
 
-def objects(values: Sequence[object]) -> NDArray[np.object_]:
-    """An array of tags as they are; `np.array` would unpack them."""
-    return np.fromiter(values, object, len(values))
-
-
-@dataclass(frozen=True)
+@dataclass
 class Candidates:
     """Each candidate names its token and its item; tokens of one word share their items."""
 
@@ -50,11 +45,16 @@ class Candidates:
     def column(self, name: str) -> NDArray[Any]:
         return self.table[name].take(self.items, axis=0)
 
+    def classes(self) -> Indices:
+        return self.table["codes"][:, codes.COLUMN["Class"]].take(self.items).astype(np.intp)
+
     def analyses(self) -> tuple[list[str], list[Tag]]:
         return self.lemmas[self.items].tolist(), self.tags[self.items].tolist()
 
     def subset(self, chosen: Indices) -> "Candidates":
-        return replace(self, tokens=self.tokens[chosen], items=self.items[chosen])
+        return Candidates(
+            self.tokens[chosen], self.items[chosen], self.lemmas, self.tags, self.table
+        )
 
     def merged(self, other: "Candidates") -> tuple["Candidates", Indices]:
         """Both tables in the order of tokens, and where each candidate was when concatenated."""
@@ -62,8 +62,13 @@ class Candidates:
         items = np.concatenate([self.items, other.items + len(self.table)])
         table = np.frombuffer(self.table.tobytes() + other.table.tobytes(), rows.ROW)
         order = tokens.argsort(kind="stable")
-        lemmas, tags = np.append(self.lemmas, other.lemmas), np.append(self.tags, other.tags)
+        lemmas = np.concatenate([self.lemmas, other.lemmas])
+        tags = np.concatenate([self.tags, other.tags])
         return Candidates(tokens[order], items[order], lemmas, tags, table), order
+
+    def fits(self, log_probabilities: Floats) -> Floats:
+        """What a network thinks of each candidate's whole tag."""
+        return np.asarray(np.einsum("ij->i", self.code_scores(log_probabilities)))
 
     def code_scores(self, log_probabilities: Floats) -> Floats:
         """[candidate, category]: what a network thinks of each of a candidate's values."""
@@ -75,7 +80,8 @@ class Groups:
     """Runs of equal keys, such as the candidates of each token."""
 
     def __init__(self, keys: Indices) -> None:
-        is_first = np.ones(len(keys), np.bool_)
+        is_first = np.empty(len(keys), np.bool_)
+        is_first[:1] = True
         np.not_equal(keys[1:], keys[:-1], out=is_first[1:])
         self.starts = is_first.nonzero()[0]
         self.owner = is_first.cumsum() - 1

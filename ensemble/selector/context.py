@@ -15,75 +15,89 @@ Columns = dict[str, NDArray[Any]]
 
 _NOUN = codes.class_table("NOUN", "PROPN", "PRON")
 _MODIFIER = codes.class_table("ADJ", "DET", "VERB Part", "NUM")
-_PREDICATE = codes.class_table("VERB", "AUX", "ADJ Short") & ~codes.class_table("VERB Part")
+PREDICATE = codes.class_table("VERB", "AUX", "ADJ Short") & ~codes.class_table("VERB Part")
 _BOUNDARY = codes.class_table("PUNCT", "SCONJ")
-_PREPOSITION = codes.class_table("ADP")
-_INSIDE_PHRASE = _MODIFIER | codes.class_table("ADV", "PART", "X")
+PREPOSITION = codes.class_table("ADP")
+INSIDE_PHRASE = _MODIFIER | codes.class_table("ADV", "PART", "X")
 _NOMINATIVE, _ACCUSATIVE = 1, 4
 _NOBODY = -1
+_NO_GOVERNOR = 255  # beside percentages
+_BLANK = bytes(rows.ROW.itemsize)
+
+# All kinds of neighbour are found at once, as a short sentence pays for each array operation.
+# A row for each: the classes that count, and whether the search ends with the clause.
+_ANY = np.ones_like(_NOUN)
+_TO_THE_LEFT = [(_ANY, 0), (~INSIDE_PHRASE, 0), (PREDICATE, 1), (_MODIFIER, 1), (_NOUN, 0)]
+_TO_THE_RIGHT = [(_ANY, 0), (PREDICATE, 1), (_NOUN, 1)]
+_COUNTS, _IN_CLAUSE = map(np.array, zip(*_TO_THE_LEFT, *_TO_THE_RIGHT))
+_IS_RIGHT = (np.arange(len(_COUNTS)) >= len(_TO_THE_LEFT)).astype(np.intp)[:, None]
+
+_FEATURES = [CASE, NUMBER, GENDER, PERSON]
+_COMPARED = {
+    "clashes_before": (1, 1, 1, 0),
+    "clashes_after": (1, 1, 1, 0),
+    "clashes_with_modifier": (1, 1, 1, 0),
+    "clashes_with_next_noun": (1, 1, 1, 0),
+    "clashes_with_last_noun": (1, 0, 0, 0),
+    "clashes_with_verb": (0, 1, 1, 1),
+}
+_IS_COMPARED = np.array(list(_COMPARED.values()), np.uint8).T[..., None]
 
 
 def context_columns(batch: Batch, leaders: Candidates, rivals: Candidates) -> Columns:
     """Features of `rivals`, given the leading candidate of every token."""
     # A blank last row answers for _NOBODY.
-    table = np.append(leaders.table.take(leaders.items), np.zeros(1, rows.ROW))
+    table = np.frombuffer(leaders.table.take(leaders.items).tobytes() + _BLANK, rows.ROW)
     classes = table["codes"][:, 0].astype(np.intp)
     classes[_NOBODY] = len(codes.WORD_CLASSES)
     core, real = table["core"], classes[:-1]
     at, own = rivals.tokens, rivals.column("core")
-    sentence = batch.sentence_of
-    clause = sentence + _BOUNDARY[real].cumsum()
-
-    def nearest(marked: NDArray[np.bool_], within: Indices, side: int) -> Indices:
-        """For each rival, the closest marked token on one side in the same span."""
-        places = np.append(marked.nonzero()[0], _NOBODY)
-        found = places[places[:-1].searchsorted(at + (side > 0)) - (side < 0)]
-        return np.where(within[found] == within[at], found, _NOBODY)
-
-    def agreement(other: Indices, features: list[int]) -> NDArray[np.intp]:
-        """How many of the features differ; -1 where there is nobody to agree with."""
-        theirs = core.take(other, axis=0)
-        clashes = sum(
-            (own[:, name] != theirs[:, name]) & (own[:, name] * theirs[:, name] > 0)
-            for name in features
-        )
-        return np.where(other == _NOBODY, -1, clashes)
-
-    def governed_by(other: Indices) -> NDArray[np.intp]:
-        case = own[:, CASE].astype(np.intp)
-        return np.where((other == _NOBODY) | (case == 0), -1, table["government"][other, case - 1])
-
-    everyone = np.ones(len(batch), np.bool_)
-    before, after = nearest(everyone, sentence, -1), nearest(everyone, sentence, 1)
-    phrase_start = nearest(~_INSIDE_PHRASE[real], sentence, -1)
-    preposition = np.where(_PREPOSITION[real[phrase_start]], phrase_start, _NOBODY)
-    left, right = nearest(_PREDICATE[real], clause, -1), nearest(_PREDICATE[real], clause, 1)
+    boundaries = _BOUNDARY[real].cumsum()
+    found = _neighbours(real, batch.sentence_of + boundaries * _IN_CLAUSE[:, None], at)
+    before, phrase_start, left, modifier, last_noun, after, right, next_noun = found
     verb = np.where((left == _NOBODY) | ((right > 0) & (right - at < at - left)), right, left)
-    nouns = _NOUN[real]
-    next_noun = nearest(nouns, clause, 1)
-    inflection = [CASE, NUMBER, GENDER]
-    columns = {
+    preposition = np.where(PREPOSITION[real[phrase_start]], phrase_start, _NOBODY)
+    others = np.array([before, after, modifier, next_noun, last_noun, verb, preposition])
+    is_absent = others == _NOBODY
+
+    ours = own.T[_FEATURES, None] * _IS_COMPARED
+    theirs = core.T[_FEATURES].take(others[:-1], axis=1)
+    clashes = ((ours != theirs) & (ours * theirs > 0)).sum(0, np.int8)
+    columns: Columns = dict(zip(_COMPARED, clashes - is_absent[:-1]))
+
+    case = own[:, CASE].astype(np.intp)
+    governs = table["government"][others[-2:], case - 1]
+    governs[is_absent[-2:] | (case == 0)] = _NO_GOVERNOR
+    columns["verb_governs"], columns["preposition_governs"] = governs
+    # A verb's own government tells плачу налоги from плачу от боли.
+    next_case = core[next_noun, CASE].astype(np.intp)
+    governs = rivals.table["government"][rivals.items, next_case - 1].astype(np.intp)
+    columns["governs_next_noun"] = np.where(next_case == 0, -1, governs)
+
+    clause, cases = batch.sentence_of + boundaries, core[:-1, CASE] * _NOUN[real]
+    for name, wanted in (("other_subjects", _NOMINATIVE), ("other_objects", _ACCUSATIVE)):
+        holds = cases == wanted
+        columns[name] = np.bincount(clause, holds)[clause[at]] - holds[at]
+    offsets = (others - at) * ~is_absent
+    return columns | {
         "class_before": classes[before],
         "class_after": classes[after],
         "class_before_phrase": classes[phrase_start],
-        "clashes_before": agreement(before, inflection),
-        "clashes_after": agreement(after, inflection),
-        "clashes_with_modifier": agreement(nearest(_MODIFIER[real], clause, -1), inflection),
-        "clashes_with_next_noun": agreement(next_noun, inflection),
-        "next_noun_distance": np.where(next_noun == _NOBODY, 0, next_noun - at),
-        "clashes_with_last_noun": agreement(nearest(nouns, sentence, -1), [CASE]),
-        "preposition_governs": governed_by(preposition),
-        "verb_governs": governed_by(verb),
+        "next_noun_distance": offsets[3],
         "verb_class": classes[verb],
-        "verb_offset": np.where(verb == _NOBODY, 0, verb - at),
+        "verb_offset": offsets[5],
         "verb_transitivity": table["facts"][verb, rows.FACT["transitivity"]],
-        "clashes_with_verb": agreement(verb, [NUMBER, GENDER, PERSON]),
     }
-    for name, case in (("other_subjects", _NOMINATIVE), ("other_objects", _ACCUSATIVE)):
-        holds = nouns & (core[:-1, CASE] == case)
-        columns[name] = np.bincount(clause, holds)[clause[at]] - holds[at]
-    # A verb's own government tells плачу налоги from плачу от боли.
-    next_case = core[next_noun, CASE].astype(np.intp)
-    governs = rivals.table["government"][rivals.items, next_case - 1]
-    columns["governs_next_noun"] = np.where(next_case == 0, -1, governs.astype(np.intp))
-    return columns
+
+
+def _neighbours(classes: Indices, spans: Indices, at: Indices) -> Indices:
+    """[kind, rival]: the closest token of each kind in the rival's span, or _NOBODY."""
+    size = len(classes)
+    # The kinds lie end to end, so that one search serves them all.
+    places = np.concatenate([_COUNTS.take(classes, axis=1).ravel().nonzero()[0], [_NOBODY]])
+    firsts = np.arange(len(_COUNTS))[:, None] * size
+    starts = firsts + at
+    found = places[places[:-1].searchsorted(starts + _IS_RIGHT) + _IS_RIGHT - 1]
+    tokens = found - firsts
+    is_near = (tokens >= 0) & (tokens < size) & (spans.take(found) == spans.take(starts))
+    return np.where(is_near, tokens, _NOBODY)

@@ -7,26 +7,23 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ensemble.adapters import Member
+from ensemble.adapters import Member, Sentences
 from ensemble.members import codes
 from ensemble.members.batch import Batch, Indices
 from ensemble.members.network import Floats, Network, Prediction
-from ensemble.members.network_inputs import word_inputs
-from ensemble.members.shapes import Shape
-from ensemble.selector import rows, votes
+from ensemble.selector import constraints, rows, votes
 from ensemble.selector.candidates import Candidates, Groups, alike
 from ensemble.selector.form_table import FormTable
 from ensemble.selector.lexicon import Lexicon
 from ensemble.selector.proposals import Proposer
 from ensemble.selector.rows import Proposals
-from ensemble.selector.senses import Senses, reciprocal_penalties
-from ensemble.tagsets import ud
+from ensemble.selector.senses import Senses
+from ensemble.tagsets import Tag, ud
 
 DICTIONARY = "pymorphy"
 
 # Log probabilities.
 _POOR_FIT = -2.5  # below this, no dictionary reading convinces the network
-_GUESS_MARGIN = 2.5  # a guessed tag may trail the best one by this much
 _NAME = codes.code("Class", "PROPN")
 _MAYBE_A_NAME = -2.0
 _GOOD_FIT = -1.0
@@ -41,6 +38,16 @@ class Effort(NamedTuple):
     margin: float = 6.0
     # Voters see only the surroundings of words whose leading tag is less sure than this.
     consult_below: float = 2.0
+    # How far a guessed tag may trail the best listed one. If negative, it has to lead.
+    guess_margin: float = 2.5
+
+
+class Contest(NamedTuple):
+    """The candidates that the selector has to score."""
+
+    rivals: Candidates
+    groups: Groups  # by token
+    same: Indices  # as `alike` numbers them
 
 
 @dataclass(frozen=True)
@@ -48,9 +55,10 @@ class Evidence:
     batch: Batch
     candidates: Candidates  # in the order of tokens; every token has one or more
     priors: Floats  # by candidate
-    senses: Floats  # by candidate, the part of the prior that the context's meaning gave
+    senses: Floats  # by candidate, the part of the prior that meaning and rules of grammar gave
     leaders: Indices  # by token, the candidate with the best prior
-    rivals: Indices  # the candidates that the selector has to score
+    rivals: Indices  # the contest's candidates
+    contest: Contest
     predictions: dict[str, Prediction]
     choices: dict[str, Indices]  # by network, the candidate that it likes best for each token
     votes: dict[str, Floats]  # by member, [candidate, VOTES]
@@ -69,7 +77,6 @@ class Panel:
     ) -> None:
         self._senses = senses
         self._table = table
-        self.describe = table.word_inputs if table else word_inputs
         self.members = list(members)
         self.effort = effort
         self.networks = [member for member in members if isinstance(member, Network)]
@@ -77,70 +84,86 @@ class Panel:
         self.uses_dictionary = any(member.name == DICTIONARY for member in members)
         self.proposer = Proposer(lexicon, table, use_dictionary=self.uses_dictionary)
 
-    def examine(self, batch: Batch, *, keep_states: bool = False) -> Evidence:
+    def examine(self, sentences: Sentences, *, keep_states: bool = False) -> Evidence:
+        batch = Batch(sentences, self._table)
         candidates = self._listed(batch)
         predictions = {
-            network.name: network.predict(batch, self.describe, keep_states=keep_states)
+            network.name: network.predict(batch, keep_states=keep_states)
             for network in self.networks
         }
         beliefs = _mean([prediction.log_probabilities for prediction in predictions.values()])
         priors = _priors(candidates, beliefs)
-        if beliefs is not None:
-            best = Groups(candidates.tokens).argmax(priors)
-            guesses = self._guesses(batch, beliefs, candidates.subset(best), priors[best])
+        best = Groups(candidates.tokens).argmax(priors)
+        listed = candidates.subset(best)
+        surnames = constraints.surnames(batch, listed)
+        guessed = (
+            [] if beliefs is None else self._guessed_tags(batch, beliefs, listed, priors[best])
+        )
+        if guessed or surnames:
+            guesses = self._with_tags(batch, guessed + surnames)
             candidates, priors = _extended(candidates, priors, guesses, beliefs)
         answers = self._consult(batch, candidates, priors)
         for answer in answers.values():
             unmatched = self._unmatched(batch, answer, votes.count(answer, candidates)[1])
             candidates, priors = _extended(candidates, priors, unmatched, beliefs)
         cast = {name: votes.count(answer, candidates)[0] for name, answer in answers.items()}
-        support = sum((each[:, 0].clip(0) for each in cast.values()), np.zeros_like(priors))
+        support = sum(
+            (each[:, 0].clip(0) for each in cast.values()), np.zeros(len(priors), np.float32)
+        )
         if beliefs is None:
             priors = priors + 2 * support
-        senses = self._senses.penalties(batch, candidates) + reciprocal_penalties(batch, candidates)
+        senses = self._senses.penalties(batch, candidates)
+        senses += constraints.penalties(batch, candidates, priors, listed, surnames)
         priors = priors + senses
         groups = Groups(candidates.tokens)
         leaders = groups.argmax(priors)
         close = (priors >= priors[leaders][groups.owner] - self.effort.margin) | (support >= 0.5)
         rivals = _contested(candidates, priors + 100 * support, close.nonzero()[0])
+        scored = candidates.subset(rivals)
+        contest = Contest(scored, Groups(scored.tokens), alike(scored))
         choices = dict.fromkeys(predictions, leaders)
         if len(predictions) > 1:
             for name, prediction in predictions.items():
                 choices[name] = groups.argmax(_priors(candidates, prediction.log_probabilities))
         return Evidence(
-            batch, candidates, priors, senses, leaders, rivals, predictions, choices, cast
+            batch, candidates, priors, senses, leaders, rivals, contest, predictions, choices, cast
         )
 
     def _listed(self, batch: Batch) -> Candidates:
         """What each word may be, whatever its context."""
-        listed = self._table.find(batch.words) if self._table else np.full(len(batch.words), -1)
-        is_new = listed < 0
+        is_new = batch.rows < 0
+        tabulated = self._table and self._table.candidates(batch.rows, batch.word_of)
+        if tabulated and not is_new.any():
+            return tabulated
         proposals = [
             self.proposer.for_word(batch.texts[word]) for word in is_new.nonzero()[0].tolist()
         ]
         new = is_new[batch.word_of].nonzero()[0]
         candidates = Candidates.of(proposals, new, (is_new.cumsum() - 1)[batch.word_of[new]])
-        if not self._table:
-            return candidates
-        return candidates.merged(self._table.candidates(listed, batch.word_of))[0]
+        return candidates.merged(tabulated)[0] if tabulated else candidates
 
-    def _guesses(
+    def _guessed_tags(
         self, batch: Batch, beliefs: Floats, leaders: Candidates, best: Floats
-    ) -> Candidates:
+    ) -> list[tuple[int, Tag]]:
         """The network's own tags, where the dictionary may lack the right one."""
-        listed_name = (leaders.table["codes"][leaders.items, 0] == _NAME) & (best > _GOOD_FIT)
+        listed_name = (leaders.classes() == _NAME) & (best > _GOOD_FIT)
         new_name = (beliefs[:, _NAME] > _MAYBE_A_NAME) & ~listed_name
         is_open = ~batch.known | (best < _POOR_FIT) | new_name
-        tokens = (is_open & (batch.shapes <= Shape.UPPER)).nonzero()[0]
+        margin = self.effort.guess_margin
+        tokens = (is_open & batch.is_plain & (best < margin)).nonzero()[0]
+        if not len(tokens):
+            return []
         network = self.networks[0]
         scores, tags = network.best_tags(beliefs[tokens])
-        row, rank = (
-            scores >= np.maximum(scores[:, 0], best[tokens])[:, None] - _GUESS_MARGIN
-        ).nonzero()
-        pairs = zip(batch.word_of[tokens[row]].tolist(), tags[row, rank].tolist())
-        for_tag = self.proposer.for_tag
-        proposals = [for_tag(batch.texts[word], network.tags[tag]) for word, tag in pairs]
-        return _one_each(proposals, tokens[row])
+        least = np.maximum(scores[:, 0] - max(margin, 0), best[tokens] - margin)
+        row, rank = (scores >= least[:, None]).nonzero()
+        pairs = zip(tokens[row].tolist(), tags[row, rank].tolist())
+        return [(token, network.tags[tag]) for token, tag in pairs]
+
+    def _with_tags(self, batch: Batch, wanted: list[tuple[int, Tag]]) -> Candidates:
+        texts, word_of = batch.texts, batch.word_of
+        proposals = [self.proposer.for_tag(texts[word_of[token]], tag) for token, tag in wanted]
+        return _one_each(proposals, np.array([token for token, _ in wanted], np.intp))
 
     def _consult(
         self, batch: Batch, candidates: Candidates, priors: Floats
@@ -151,7 +174,7 @@ class Panel:
         if self.effort.consult_below <= 1:
             groups, same = Groups(candidates.tokens), alike(candidates, lemma=False)
             sureness = groups.max(np.bincount(same, groups.softmax(priors))[same])
-            wanted = (sureness < self.effort.consult_below) & (batch.shapes <= Shape.UPPER)
+            wanted = (sureness < self.effort.consult_below) & batch.is_plain
             doubtful = wanted.nonzero()[0][:, None]
             around = (doubtful + np.arange(-_WINDOW, _WINDOW + 1)).clip(0, len(batch) - 1)
             shown = np.zeros(len(batch), np.bool_)
@@ -182,8 +205,7 @@ def _priors(candidates: Candidates, beliefs: Floats | None) -> Floats:
     if beliefs is None:
         scores = candidates.column("facts")[:, rows.FACT["score"]]
         return np.asarray(np.log(scores / np.float32(255) + np.float32(0.1), dtype=np.float32))
-    fits: Floats = candidates.code_scores(beliefs).sum(1)
-    return fits
+    return candidates.fits(beliefs)
 
 
 def _extended(

@@ -7,7 +7,7 @@ import numpy as np
 from ensemble.members import codes
 from ensemble.members.network import Floats
 from ensemble.selector import rows
-from ensemble.selector.candidates import Groups, alike
+from ensemble.selector.candidates import alike
 from ensemble.selector.context import Columns, context_columns
 from ensemble.selector.evidence import Evidence
 from ensemble.selector.proposals import EDIT, LEXICON
@@ -23,18 +23,18 @@ _COMPARED_FACTS = (
     "news_count",
     "inflected_count",
 )
+_BEHIND = {f"{name}_behind": rows.FACT[name] for name in _COMPARED_FACTS}
 
 
 def feature_columns(evidence: Evidence) -> Columns:
     """Named features of the evidence's rivals."""
     batch, chosen = evidence.batch, evidence.rivals
-    rivals = evidence.candidates.subset(chosen)
-    groups = Groups(rivals.tokens)
+    rivals, groups, same = evidence.contest
     priors = evidence.priors[chosen]
     shares = groups.softmax(priors)
     facts, own = rivals.column("facts").astype(np.float32), rivals.column("codes")
     origin, score = facts[:, rows.FACT["origin"]], facts[:, rows.FACT["score"]]
-    same, same_lemma = alike(rivals), alike(rivals, core=False)
+    same_lemma = alike(rivals, core=False)
     in_dictionary, edited = score * (origin < LEXICON), score * (origin == EDIT)
     columns: Columns = {
         "prior": priors,
@@ -52,8 +52,8 @@ def feature_columns(evidence: Evidence) -> Columns:
         "position": rivals.tokens - batch.starts[batch.sentence_of[rivals.tokens]],
     }
     columns |= dict(zip(rows.FACTS, facts.T))
-    for name in _COMPARED_FACTS:
-        columns[f"{name}_behind"] = groups.max(columns[name])[groups.owner] - columns[name]
+    compared = facts[:, list(_BEHIND.values())]
+    columns |= dict(zip(_BEHIND, (groups.max(compared)[groups.owner] - compared).T))
     columns |= {name: own[:, codes.COLUMN[name]] for name in _OWN_VALUES}
     for member, prediction in evidence.predictions.items():
         scores = rivals.code_scores(prediction.log_probabilities)

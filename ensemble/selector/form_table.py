@@ -5,24 +5,32 @@ The table changes no answer: it holds what `Proposer.for_word` and `word_inputs`
 
 import io
 from collections.abc import Sequence
-from itertools import count
+from itertools import count, repeat
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ensemble.adapters.pymorphy import Entry
-from ensemble.members.batch import Indices, ranges
-from ensemble.members.network_inputs import WordInputs, word_inputs
+from ensemble.members.batch import Indices, Listing, objects, ranges
+from ensemble.members.network_inputs import KNOWN, WordInputs
+from ensemble.members.shapes import Shape
 from ensemble.members.vocabulary import Word
 from ensemble.selector import rows
-from ensemble.selector.candidates import Candidates, objects
+from ensemble.selector.candidates import Candidates
 from ensemble.tagsets import Tag
 
 _ORIGIN = rows.FACT["origin"] - rows.FACT["score"]
+_LOWER, _TITLE, _OTHER = int(Shape.LOWER), int(Shape.TITLE), int(Shape.UPPER)
 
 
 def _lines(data: NDArray[np.uint8]) -> list[str]:
     return data.tobytes().decode().split("\n")
+
+
+def _plain_shape(text: str, lowered: str) -> int:
+    if text == lowered:
+        return _LOWER
+    return _TITLE if text >= "Ё" and text == lowered.capitalize() else _OTHER
 
 
 class FormTable:
@@ -34,13 +42,22 @@ class FormTable:
         self._tags = objects(list(map(Tag.parse, _lines(arrays.pop("tags")))))
         self._sizes = arrays["sizes"].astype(np.intp)
         self._starts = self._sizes.cumsum() - self._sizes
+        self._known = (arrays["profiles"][:, KNOWN] > 0)[arrays["profile_of"]]
+        # Not 0 for punctuation, which format 1 did not list.
+        self._shapes = arrays.get("shapes", np.zeros(len(self._sizes), np.uint8))
 
     def row(self, word: Word) -> int:
         """-1 for a word that the table lacks."""
-        return self._rows.get(word.spelling, -1) if word.is_plain else -1
+        row = self._rows.get(word.spelling, -1)
+        return row if self._shapes[row] == (0 if word.is_plain else word.shape.value) else -1
 
-    def find(self, words: Sequence[Word]) -> Indices:
-        return np.fromiter(map(self.row, words), np.intp, len(words))
+    def find(self, texts: Sequence[str]) -> Listing:
+        """Forms as listed or with one capital. Any other has the row -1."""
+        lowered = list(map(str.lower, texts))
+        found = np.fromiter(map(self._rows.get, lowered, repeat(-1)), np.intp, len(texts))
+        shapes = np.fromiter(map(_plain_shape, texts, lowered), np.uint8, len(texts))
+        found[shapes == _OTHER] = -1
+        return found, shapes | self._shapes[found], self._known[found]
 
     def _table(
         self, items: Indices | slice
@@ -72,17 +89,11 @@ class FormTable:
         )
         return rows.Proposals(tuple(entries), table.tobytes())
 
-    def word_inputs(self, words: Sequence[Word]) -> WordInputs:
-        listed, arrays = self.find(words), self._arrays
-        inputs = WordInputs(
-            arrays["navec_ids"][listed].astype(np.int64),
-            arrays["pieces"][listed].astype(np.int64),
-            np.array([word.shape for word in words], np.int64),
-            arrays["profiles"][arrays["profile_of"][listed]],
+    def word_inputs(self, rows: Indices, shapes: NDArray[np.uint8]) -> WordInputs:
+        arrays = self._arrays
+        return WordInputs(
+            arrays["navec_ids"].take(rows, axis=0).astype(np.int64),
+            arrays["pieces"].take(rows, axis=0).astype(np.int64),
+            shapes.astype(np.int64),
+            arrays["profiles"].take(arrays["profile_of"][rows], axis=0),
         )
-        new = (listed < 0).nonzero()[0]
-        if len(new):
-            fresh = word_inputs([words[index] for index in new.tolist()])
-            inputs.navec_ids[new], inputs.pieces[new] = fresh.navec_ids, fresh.pieces
-            inputs.profiles[new] = fresh.profiles
-        return inputs

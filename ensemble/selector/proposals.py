@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from ensemble.adapters.navec import load_navec
-from ensemble.adapters.pymorphy import CACHED_WORDS, UNCHANGED, Entry
+from ensemble.adapters.pymorphy import CACHED_WORDS, UNCHANGED, Entry, feminine_surname
 from ensemble.members import codes
 from ensemble.members.shapes import Shape
 from ensemble.members.vocabulary import Word, load_vocabulary
@@ -88,6 +88,8 @@ class Proposer:
             entries[""] = Entry(word.entries[0].lemma, tag, 0.0, BORROWED)
         elif lemma and self.admits(word, lemma, tag):
             entries[""] = Entry(lemma, tag, 0.0, MEMBER)
+        elif word.known and (adjective := _feminine_adjective(known, tag)):
+            entries[""] = Entry(feminine_surname(word.spelling, adjective), tag, 1.0, EDIT)
         else:
             for edited, share in self._lexicon.edited(word.spelling, tag) or [(word.spelling, 0)]:
                 if self.admits(word, edited, tag):
@@ -97,7 +99,7 @@ class Proposer:
         conformed = (
             Entry(*conventions.nearest(each.lemma, tag), each.score, each.origin)
             for each in entries.values()
-            if not (word.known and tag.upos != "PROPN" and is_impossible(known, each.lemma, tag))
+            if not (word.known and _contradicts(word, known, each.lemma, tag))
         )
         return self._described(word, tuple(conformed), self._attested(word, known))
 
@@ -137,14 +139,14 @@ class Proposer:
             kept,
             sum(outcomes.values()) - kept,
             self._navec.count(folded),
-            max(map(self._navec.count, _telltale_forms(folded)), default=0),
+            max(map(self._navec.count, telltale_forms(folded)), default=0),
         )
         government = lexicon.government.get(folded) or rows.NO_GOVERNMENT
         digest = rows.lemma_hash(lemma).to_bytes(4, "little")
         return bytes((*map(rows.scaled, counts), *government)) + digest
 
 
-def _telltale_forms(lemma: str) -> list[str]:
+def telltale_forms(lemma: str) -> list[str]:
     """Instrumentals that would occur in the news if this were the lemma: Клеггом, for Клегг."""
     stem, last = lemma[:-1], lemma[-1:]
     if last in _INSTRUMENTALS:
@@ -167,6 +169,24 @@ def is_impossible(entries: Iterable[Entry], lemma: str, tag: Tag) -> bool:
         and not any(its[1] in (case, "") and its[3] in (number, "") for its in listed)
         and bool(case and number)
     )
+
+
+def _contradicts(word: Word, entries: tuple[Entry, ...], lemma: str, tag: Tag) -> bool:
+    """Any word may be a name, but Карпат is never an undeclined one."""
+    if tag.upos != "PROPN":
+        return is_impossible(entries, lemma, tag)
+    kinds = ((each.tag.feats.get("NameType"), each.tag.feats.get("Number")) for each in entries)
+    is_undeclined = lemma == word.spelling and tag.feats.get("Case") != "Nom"
+    return is_undeclined and ("Geo", "Plur") in kinds
+
+
+def _feminine_adjective(entries: tuple[Entry, ...], tag: Tag) -> str:
+    """The adjective of which a feminine noun with this tag would be a form, if there is one."""
+    wanted = ud.core(tag)
+    if tag.upos not in ("NOUN", "PROPN") or tag.feats.get("Gender") != "Fem":
+        return ""
+    adjectives = (each for each in entries if each.tag.upos == "ADJ" and each.lemma[-1] == "й")
+    return next((each.lemma for each in adjectives if ud.core(each.tag)[1:] == wanted[1:]), "")
 
 
 def _missing(

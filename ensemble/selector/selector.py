@@ -12,7 +12,6 @@ from ensemble.members.batch import Indices
 from ensemble.members.network import Floats
 from ensemble.members.shapes import Shape
 from ensemble.selector import rows
-from ensemble.selector.candidates import Groups, alike
 from ensemble.selector.evidence import Evidence
 from ensemble.selector.features import as_matrix, feature_columns
 from ensemble.selector.proposals import LEXICON
@@ -34,7 +33,7 @@ class Selector:
     def __init__(self, trees: bytes, features: Sequence[str], calibration: Sequence[float]) -> None:
         self._trees = Session(trees)
         self._features = features
-        self._calibration = np.array(calibration)
+        self._weights, self._offsets = np.split(calibration, [-len(codes.WORD_CLASSES)])
 
     def decide(self, evidence: Evidence) -> tuple[Verdict, Probabilities]:
         """The verdict, and each token's calibrated chance of being right."""
@@ -44,8 +43,8 @@ class Selector:
             corrections = self._trees(matrix)[0].ravel()
         verdict = judge(evidence, corrections)
         signals, classes = confidence_signals(evidence, verdict)
-        weights, offsets = np.split(self._calibration, [signals.shape[1]])
-        return verdict, 1 / (1 + np.exp(-(signals * weights).sum(1) - offsets[classes]))
+        log_odds = (signals * self._weights).sum(1) + self._offsets[classes]
+        return verdict, 1 / (1 + np.exp(-log_odds))
 
 
 def judge(evidence: Evidence, corrections: Floats) -> Verdict:
@@ -54,8 +53,7 @@ def judge(evidence: Evidence, corrections: Floats) -> Verdict:
     shares, support = np.zeros(len(evidence.candidates)), np.ones(len(winners))
     shares[winners] = 1
     if len(chosen):
-        rivals = evidence.candidates.subset(chosen)
-        groups, same = Groups(rivals.tokens), alike(rivals)
+        rivals, groups, same = evidence.contest
         own = groups.softmax(PRIOR_WEIGHT * evidence.priors[chosen] + corrections)
         pooled = np.bincount(same, own)[same]
         best = groups.argmax(pooled + 1e-6 * own)
@@ -74,27 +72,26 @@ def confidence_signals(evidence: Evidence, verdict: Verdict) -> tuple[Probabilit
     signals = [
         doubt,
         np.log(verdict.support),
-        np.log(0.002 - prior.clip(max=0)),
+        np.log(0.002 - np.minimum(prior, 0)),
         ~evidence.batch.known,
         doubt * ~evidence.batch.known,
         facts[:, rows.FACT["origin"]] >= LEXICON,
         facts[:, rows.FACT["unchanged"]],
         facts[:, rows.FACT["tag_share"]] / 255,
-        facts[:, rows.FACT["gold_count"]].clip(max=20) / 20,
+        np.minimum(facts[:, rows.FACT["gold_count"]], 20) / 20,
         facts[:, rows.FACT["form_count"]] == 0,
     ]
-    classes = winners.column("codes")[:, codes.COLUMN["Class"]].astype(np.intp)
-    return np.stack(signals, axis=1, dtype=np.float64), classes
+    classes = winners.classes()
+    return np.array(signals, np.float64).T.copy(), classes
 
 
 def winning_analyses(evidence: Evidence, verdict: Verdict) -> tuple[list[str], list[Tag]]:
     """Each token's lemma, with its capitals, and its tag."""
     batch, winners = evidence.batch, evidence.candidates.subset(verdict.winners)
     lemmas, tags = winners.analyses()
-    is_name = winners.table["codes"][winners.items, 0] == codes.code("Class", "PROPN")
-    has_capitals = np.array([word.text != word.spelling for word in batch.words])
-    may_change = is_name | has_capitals[batch.word_of] | (batch.shapes == Shape.HASHTAG)
+    is_name = winners.classes() == codes.code("Class", "PROPN")
+    may_change = is_name | batch.is_respelled[batch.word_of] | (batch.shapes == Shape.HASHTAG.value)
     tokens = may_change.nonzero()[0]
-    for token, word in zip(tokens.tolist(), batch.word_of[tokens].tolist()):
-        lemmas[token] = batch.words[word].recase(lemmas[token], tags[token])
+    for token, word in zip(tokens.tolist(), batch.words_at(tokens)):
+        lemmas[token] = word.recase(lemmas[token], tags[token])
     return lemmas, tags

@@ -9,13 +9,11 @@ from numpy.typing import NDArray
 from ensemble.adapters import Member, MemberError, Reading, Tree
 from ensemble.adapters.protocol import ParsingMember
 from ensemble.members import codes
-from ensemble.members.batch import Batch, Indices, ranges
+from ensemble.members.batch import Batch, Flags, Indices, ranges
 from ensemble.members.network import Floats
 from ensemble.selector import rows
 from ensemble.selector.candidates import Candidates, Groups
 from ensemble.tagsets import ud
-
-Flags = NDArray[np.bool_]
 
 VOTES = ("analysis", "tag", "lemma", "upos")
 NO_ANSWER = -1.0
@@ -35,7 +33,7 @@ class Answers(NamedTuple):
 def ask(member: Member, batch: Batch, shown: Flags, wanted: Flags) -> Answers:
     """The member's readings of the `wanted` tokens, when it sees the `shown` ones."""
     tokens = shown.nonzero()[0]
-    texts = [batch.words[word].text for word in batch.word_of[tokens].tolist()]
+    texts = [word.text for word in batch.words_at(tokens)]
     # A gap or the end of a sentence starts a new run.
     cuts = Groups(tokens - np.arange(len(tokens)) + batch.sentence_of[tokens]).starts.tolist()
     runs = [texts[start:stop] for start, stop in zip(cuts, [*cuts[1:], len(texts)])]

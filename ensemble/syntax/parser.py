@@ -6,17 +6,23 @@ import numpy as np
 
 from ensemble.adapters import Tree
 from ensemble.adapters.onnx_graphs import Session
-from ensemble.members.batch import Batch, Indices
+from ensemble.members.batch import Batch, Flags, Indices
 from ensemble.members.network import Floats, Network
+from ensemble.model import TUNED_PARSER
 from ensemble.syntax.relations import RELATIONS
 from ensemble.syntax.trees import are_trees, best_tree
 
-_ROOT = RELATIONS.index("root")
+_ROOT, _PUNCT = RELATIONS.index("root"), RELATIONS.index("punct")
+_GOES_WITH = RELATIONS.index("goeswith")  # UD allows it only with tags that we never give
 _GROUP_CELLS = 1_000_000
 
 # In log odds: the weight of each network's scores, and what an outside parser's arc is worth.
-_WEIGHTS = {"parser": 1.0, "network": 0.6}
+_WEIGHTS = {TUNED_PARSER: 1.0, "parser": 1.0, "network": 0.6}
 _OUTSIDE_VOTE = 1.0
+
+
+def can_parse(network: Network) -> bool:
+    return network.name in _WEIGHTS
 
 
 class _Scorer:
@@ -48,7 +54,11 @@ class Parser:
         self._scorers = list(map(_Scorer, networks))
 
     def parse(
-        self, batch: Batch, states: Sequence[Floats], outside: Sequence[Sequence[Tree]] = ()
+        self,
+        batch: Batch,
+        is_punctuation: Flags,
+        states: Sequence[Floats],
+        outside: Sequence[Sequence[Tree]],
     ) -> tuple[list[int], list[str]]:
         """Each token's head, counted from 1 with 0 for the root, and its relation.
 
@@ -56,16 +66,18 @@ class Parser:
         """
         votes = [np.array([head for tree in trees for head in tree.heads]) for trees in outside]
         heads, relations = np.zeros((2, len(batch)), np.intp)
-        for length in np.unique(batch.lengths[batch.lengths > 0]).tolist():
+        for length in set(batch.lengths.tolist()) - {0}:
             starts = batch.starts[batch.lengths == length]
             at_once = max(1, _GROUP_CELLS // length**2)
             for first in range(0, len(starts), at_once):
                 tokens = starts[first : first + at_once, None] + np.arange(length)
                 own = ([each[tokens] for each in arrays] for arrays in (states, votes))
-                heads[tokens], relations[tokens] = self._parse_group(*own)
+                heads[tokens], relations[tokens] = self._parse_group(is_punctuation[tokens], *own)
         return heads.tolist(), [RELATIONS[relation] for relation in relations.tolist()]
 
-    def _parse_group(self, states: list[Floats], votes: list[Indices]) -> tuple[Indices, Indices]:
+    def _parse_group(
+        self, is_punctuation: Flags, states: list[Floats], votes: list[Indices]
+    ) -> tuple[Indices, Indices]:
         scored = [scorer.arcs(own) for scorer, own in zip(self._scorers, states, strict=True)]
         scores = np.sum([arcs for arcs, *_ in scored], axis=0)
         positions = np.arange(scores.shape[1])
@@ -78,7 +90,8 @@ class Parser:
             heads[sentence] = best_tree(scores[sentence])
         each = (scorer.relations(heads, *own[1:]) for scorer, own in zip(self._scorers, scored))
         logits = np.sum(list(each), axis=0)
-        logits[:, _ROOT] = -np.inf
+        logits[:, [_ROOT, _GOES_WITH]] = -np.inf
+        logits[:, _PUNCT] = np.where(is_punctuation.ravel(), np.inf, -np.inf)
         is_root = heads == positions
         relations = logits.argmax(1).reshape(heads.shape)
         return np.where(is_root, 0, heads + 1), np.where(is_root, _ROOT, relations)

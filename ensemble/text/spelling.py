@@ -30,9 +30,21 @@ _REPAIRS = [
         (r"(?<=[кгхчшщ])ия$", "ие"),
         (r"^(бе|ра|и|во)з(?=[кпстфхцчшщ])", r"\1с"),
         (r"(?<=[бвдзнс])ь(?=[еёюя])", "ъ"),
+        (r"(?<=..[нвтрл])ию$", "ью"),
         (r"ё", "е"),
     ]
 ]
+
+# What is written for what, when a word is spelled as it sounds.
+_SLIPS = [
+    (re.compile(f"(?<=.){written}"), meant)
+    for written, meant in (
+        pair.split(">")
+        for pair in r"о>а а>о е>и и>е я>е е>я ы>и э>е з>с с>з д>т т>д б>п п>б ш>щ щ>ш ь> "
+        r"тся$>ться ([нслмпр])>\1\1 (\w)\1>\1".split()
+    )
+]
+_SHORTEST_CORRECTED = 7  # a shorter word is as likely to be a new one
 
 
 def clean(word: str) -> str:
@@ -65,3 +77,15 @@ def _respellings(word: str) -> Iterator[str]:
     for pattern, replacement in _REPAIRS:
         if pattern.search(word):
             yield pattern.sub(replacement, word)
+
+
+def corrected(word: str, frequency: Callable[[str], int]) -> str:
+    """The commonest word that is one slip of the ear away from an unknown one, or itself."""
+    if len(word) < _SHORTEST_CORRECTED:
+        return word
+    near = (
+        word[: found.start()] + found.expand(meant) + word[found.end() :]
+        for written, meant in _SLIPS
+        for found in written.finditer(word)
+    )
+    return max([word, *near], key=frequency)

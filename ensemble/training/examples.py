@@ -9,14 +9,16 @@ from numpy.typing import NDArray
 
 from ensemble.formats.files import atomically
 from ensemble.formats.labelled import LabelledSentence
+from ensemble.members.batch import ranges
 from ensemble.members.network_inputs import word_inputs
 from ensemble.members.vocabulary import Word, load_vocabulary
 from ensemble.syntax.relations import relation_index
 from ensemble.tagsets import Analysis
-from ensemble.training.labels import as_masks, harmonise
+from ensemble.training.labels import as_masks, harmonise, with_fixed
 
 UNLABELLED = -100
 _CHUNK = 20_000
+NO_ROWS = np.zeros(0, np.float16)
 
 
 class Examples(NamedTuple):
@@ -31,6 +33,16 @@ class Examples(NamedTuple):
     tokens: NDArray[np.int32]
     # One item per sentence.
     lengths: NDArray[np.int32]
+    # For a teacher, one row per token: what a large encoder makes of it.
+    contexts: NDArray[np.float16] = NO_ROWS
+    # For a pupil, one row per token: the teacher's probability of each code, in place of a label.
+    beliefs: NDArray[np.float16] = NO_ROWS
+
+    def tiled(self, sentences: NDArray[np.intp]) -> Self:
+        """A copy of each sentence for each time that it is listed."""
+        starts, lengths = self.lengths.cumsum() - self.lengths, self.lengths[sentences]
+        tokens = self.tokens[ranges(starts[sentences], lengths.astype(np.intp))]
+        return self._replace(tokens=tokens, lengths=lengths)
 
     def save(self, path: Path) -> None:
         with atomically(path) as scratch:
@@ -47,17 +59,22 @@ def build_examples(sentences: Iterable[tuple[LabelledSentence, str]]) -> Example
     vocabulary = load_vocabulary()
     words: dict[str, tuple[int, Word]] = {}
     labels: dict[int, int] = {}
-    seen: dict[tuple[str, Analysis | None, str], tuple[int, int]] = {}
+    seen: dict[tuple[str, Analysis | None, str, bool], tuple[int, int]] = {}
     rows, lengths = [], []
     for sentence, convention in sentences:
         row: list[int] = []
+        fixed = {
+            head for head, deprel in zip(sentence.heads, sentence.deprels) if deprel == "fixed"
+        }
         columns = zip(sentence.words, sentence.analyses, sentence.heads, sentence.deprels)
         for position, (text, gold, head, deprel) in enumerate(columns):
-            if (key := (text, gold, convention)) not in seen:
+            if (key := (text, gold, convention, position + 1 in fixed)) not in seen:
                 if text not in words:
                     words[text] = len(words), vocabulary.word(text)
                 index, word = words[text]
                 allowed = harmonise(word, gold, convention).allowed
+                if convention == "ud":
+                    allowed = with_fixed(allowed, opens_fixed=key[-1])
                 seen[key] = index, labels.setdefault(allowed, len(labels))
             row += seen[key]
             if head is None or deprel is None:

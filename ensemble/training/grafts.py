@@ -11,9 +11,11 @@ import numpy as np
 
 from ensemble.adapters.navec import load_navec
 from ensemble.adapters.pymorphy import PLAIN
+from ensemble.members import codes
 from ensemble.members.network_inputs import word_inputs
 from ensemble.members.shapes import Shape
 from ensemble.members.vocabulary import Word, load_vocabulary
+from ensemble.selector.proposals import telltale_forms
 from ensemble.tagsets import Tag, fold, ud
 from ensemble.training.examples import Examples
 from ensemble.training.labels import as_masks, union_of
@@ -21,16 +23,36 @@ from ensemble.training.tabulation import common_forms
 
 _COMMON_FORMS = 120_000
 _SURNAME_FORMS, _SURNAME_STEP = 60_000, 30
+_NAME_WEIGHT = 4  # each reading counts as this many
 _COMMON_LEMMA = 8  # occurrences in the raw text
-_SHARE_OF_FREQUENCY = 0.04
-_MOST_OF_A_TAG = 0.15
+_MOST_OF_A_TAG = {Shape.LOWER: 0.15, Shape.TITLE: 0.5}
 _GRAFTED = ("NOUN", "VERB", "ADJ")
 
 
 def homographs(lemma_counts: Mapping[str, int]) -> list[tuple[Word, list[Tag]]]:
     """Common forms of several lemmas, each with its open-class tags."""
     forms = common_forms(_COMMON_FORMS)
-    return [*_homographs(forms, lemma_counts), *_surnames(forms[:_SURNAME_FORMS])]
+    return [
+        *_homographs(forms, lemma_counts),
+        *_first_names(forms),
+        *_surnames(forms[:_SURNAME_FORMS]),
+    ]
+
+
+def _first_names(forms: list[str]) -> Iterator[tuple[Word, list[Tag]]]:
+    """Валерия is a woman, or a man in another case. News has far more of the men."""
+    for word in map(load_vocabulary().word, map(str.capitalize, forms)):
+        if word.known and word.shape == Shape.TITLE and word.entries[0].tag.upos == "PROPN":
+            names = [each for each in word.entries if each.tag.feats.get("NameType") == "Giv"]
+            genders = [each.tag.feats.get("Gender") for each in names]
+            # The dictionary has Дмитрия too, but the news has no Дмитрией.
+            women = [
+                tag
+                for (lemma, tag, *_), gender in zip(names, genders)
+                if gender == "Fem" and any(map(load_navec().count, telltale_forms(fold(lemma))))
+            ]
+            if women and "Masc" in genders:
+                yield word, women * _NAME_WEIGHT
 
 
 def _surnames(forms: list[str]) -> Iterator[tuple[Word, list[Tag]]]:
@@ -59,9 +81,9 @@ def _homographs(forms: list[str], counts: Mapping[str, int]) -> Iterator[tuple[W
 
 
 def grafted(
-    examples: Examples, found: list[tuple[Word, list[Tag]]], each: float, seed: int
+    examples: Examples, found: list[tuple[Word, list[Tag]]], each: float, share: float, seed: int
 ) -> Examples:
-    """Each reading appears about `each` times, and more often if its form is frequent."""
+    """Each reading appears about `each` times, and a `share` of its form's frequency more."""
     inputs = word_inputs([word for word, _ in found])
     label_of = {mask.tobytes(): label for label, mask in enumerate(examples.masks)}
     frequency = np.bincount(
@@ -70,7 +92,7 @@ def grafted(
     random = np.random.default_rng(seed)
     wanted: dict[tuple[int, Shape], list[int]] = defaultdict(list)
     for index, (word, tags) in enumerate(found):
-        times = each + _SHARE_OF_FREQUENCY * frequency[inputs.navec_ids[index, 0]] / len(tags)
+        times = each + share * frequency[inputs.navec_ids[index, 0]] / len(tags)
         for mask in as_masks(union_of([tag]) for tag in tags):
             if mask.tobytes() in label_of:
                 wanted[label_of[mask.tobytes()], word.shape] += [
@@ -78,11 +100,12 @@ def grafted(
                 ] * random.poisson(times)
     tokens = examples.tokens.copy()
     shapes = examples.shapes[tokens[:, 0]]
-    is_title = shapes == Shape.TITLE
-    suitable = {Shape.LOWER: shapes == Shape.LOWER, Shape.TITLE: is_title & np.roll(is_title, 1)}
+    is_surname = examples.masks[:, codes.code("NameType", "Sur")]
+    follows_name = np.roll(shapes == Shape.TITLE, 1)
     for (label, shape), words in wanted.items():
-        places = np.flatnonzero(suitable[shape] & (tokens[:, 1] == label))
-        size = min(len(words), int(_MOST_OF_A_TAG * len(places)))
+        places = np.flatnonzero((tokens[:, 1] == label) & (shapes == shape))
+        places = places[follows_name[places]] if is_surname[label] else places
+        size = min(len(words), int(_MOST_OF_A_TAG[shape] * len(places)))
         tokens[random.choice(places, size, replace=False), 0] = random.permutation(words)[:size]
     added = {
         name: np.concatenate([getattr(examples, name), rows], dtype=getattr(examples, name).dtype)

@@ -58,6 +58,7 @@ _CLASS = _categories(["Class"])
 _TAIGA_ONLY = _categories(["ExtPos", "Typo"])
 _PRONOUN_LIKE = _classes("PRON,DET,ADJ,NUM")
 _UNINFLECTED = _classes("ADV,PART,CCONJ,SCONJ,INTJ,VERB,AUX")
+_FUNCTION_WORDS = _classes("ADP,ADV,PART,CCONJ,SCONJ,PRON,DET")
 _OPENCORPORA_CLASSES = {
     "NOUN": _classes("NOUN,PROPN"),
     "ADJ": _classes("ADJ,DET,VERB Part"),
@@ -77,6 +78,8 @@ def harmonise(word: Word, gold: Analysis | None, convention: str) -> Label:
     lemma = gold.lemma.lower().removeprefix("#") if word.shape.is_russian else word.spelling
     if convention == "taiga":
         return _taiga(word, Analysis(gold.lemma.lower().removeprefix("#") or "#", tag))
+    if tag.upos == "AUX" and "VerbForm" in tag.feats and lemma != "быть":
+        tag = tag.but("VERB")
     if "Variant" in tag.feats or not word.shape.is_russian:
         tag = tag.but(Case=None) if word.shape.is_russian else tag.only([])
     wanted = _constraint(tag, convention)
@@ -97,6 +100,14 @@ def harmonise(word: Word, gold: Analysis | None, convention: str) -> Label:
         return Label(union_of(entry.tag for entry in word.entries))
     conformed = conventions.nearest(lemma, tag)
     return Label(wanted & ~_absent(tag), conformed if trusted else None)
+
+
+def with_fixed(allowed: int, *, opens_fixed: bool) -> int:
+    """Any treebank shows ExtPos: it is on the first word of a fixed expression, such as так как."""
+    absent = _bits("ExtPos", [codes.NONE])
+    if opens_fixed:
+        return allowed & ~absent
+    return allowed & ~_categories(["ExtPos"]) | absent if allowed & _FUNCTION_WORDS else allowed
 
 
 def _nearest(word: Word, lemma: str, entry: Entry) -> Analysis:

@@ -13,10 +13,12 @@ from ensemble.members import codes
 from ensemble.members.network_inputs import BUCKETS, PROFILE
 from ensemble.members.shapes import Shape
 from ensemble.syntax.relations import RELATIONS
+from ensemble.training.precision import half_precision
 
 HIDDEN_SHAPES = len(Shape)  # added to the shape of a word whose inflection is hidden
 MAX_DISTANCE = 16
 MAX_LOGIT = 30.0
+_CONTEXT_SCALE = 0.06  # hundreds of inputs would otherwise swamp the rest at the same rate
 
 
 class Size(NamedTuple):
@@ -25,6 +27,8 @@ class Size(NamedTuple):
     layers: int
     arc: int
     pieces: int = 64
+    head: int = 128
+    context: int = 0  # the width of a large encoder's vectors, which only a teacher reads
 
 
 def rival_codes() -> NDArray[np.float32]:
@@ -48,14 +52,17 @@ class Network(nn.Module):
         self.norm = nn.LayerNorm(size.word)
         widths = [size.word] + [2 * size.state] * (size.layers - 1)
         self.lstms = nn.ModuleList(nn.LSTM(w, size.state, bidirectional=True) for w in widths)
-        self.tag_hidden = nn.Linear(2 * size.state + size.word, 128)
-        self.tag_output = nn.Linear(128, codes.CODES)
+        self.tag_hidden = nn.Linear(2 * size.state + size.word, size.head)
+        self.tag_output = nn.Linear(size.head, codes.CODES)
         # Dependant and head, for arcs and then for relations.
         self.roles = nn.Linear(2 * size.state, 4 * size.arc)
         self.arc_kernel = nn.Linear(size.arc, size.arc)
         self.root = nn.Linear(size.arc, 1)
         self.distance = nn.Linear(size.arc, 2 * MAX_DISTANCE + 1)
         self.relation = nn.Linear(3 * size.arc, len(RELATIONS))
+        if size.context:
+            self.context = nn.Linear(size.context, size.word + 2 * size.state, bias=False)
+            nn.init.zeros_(self.context.weight)
         self.rivals = torch.from_numpy(rival_codes())
         nn.init.normal_(self.pieces.weight, std=0.02)
         nn.init.normal_(self.shapes.weight, std=0.05)
@@ -70,6 +77,7 @@ class Network(nn.Module):
         """One mask for a whole sentence, which is also far quicker to draw."""
         return values * functional.dropout(torch.ones_like(values[:1]), self.dropout, self.training)
 
+    @half_precision()
     def encode(self, vectors: Tensor, pieces: Tensor, shapes: Tensor, profiles: Tensor) -> Tensor:
         """Word inputs shaped [position, sentence, …] to word vectors."""
         bag = self.pieces(pieces.flatten(0, 1)).unflatten(0, pieces.shape[:2])
@@ -78,11 +86,18 @@ class Network(nn.Module):
         weights = torch.split(self.project.weight, [fixed.shape[-1], bag.shape[-1]], 1)
         projected = functional.linear(fixed, weights[0], self.project.bias)
         projected = projected + functional.linear(self._drop(bag), weights[1])
-        encoded: Tensor = self.norm(projected + self.shapes(shapes))
+        encoded: Tensor = self.norm(projected.float() + self.shapes(shapes))
         return encoded
 
-    def read(self, words: Tensor) -> Tensor:
-        states = words
+    @half_precision()
+    def read(self, words: Tensor, contexts: Tensor | None) -> Tensor:
+        if contexts is None:
+            return self._recur(words)
+        dropped = functional.dropout(contexts, self.dropout, self.training)
+        added: Tensor = self.context(_CONTEXT_SCALE * dropped)
+        return self._recur(words + added[..., : self.size.word]) + added[..., self.size.word :]
+
+    def _recur(self, states: Tensor) -> Tensor:
         for layer, lstm in enumerate(self.lstms):
             output = lstm(self._drop(states))[0]
             states = states + output if layer else output
@@ -90,10 +105,12 @@ class Network(nn.Module):
 
     def tag(self, words: Tensor, states: Tensor) -> Tensor:
         """The probability of every code."""
-        logits = self.tag_output(self.tag_hidden(torch.cat([states, words], -1)).relu())
-        odds: Tensor = logits.clamp(-MAX_LOGIT, MAX_LOGIT).exp()
+        with half_precision():
+            logits = self.tag_output(self.tag_hidden(torch.cat([states, words], -1)).relu())
+        odds: Tensor = logits.float().clamp(-MAX_LOGIT, MAX_LOGIT).exp()
         return odds / (odds @ self.rivals)
 
+    @half_precision()
     def parse(self, states: Tensor, heads: Tensor) -> tuple[Tensor, Tensor]:
         """Arc scores [sentence, dependant, head], with roots on the diagonal, and relations."""
         roles = self._drop(self.roles(states).relu()).transpose(0, 1)
@@ -107,4 +124,4 @@ class Network(nn.Module):
         arcs = torch.where(offsets == 0, self.root(dependant), arcs)
         chosen = relation_head.gather(1, heads.clamp(min=0)[..., None].expand_as(relation_head))
         pair = torch.cat([relation_dependant, chosen, relation_dependant * chosen], -1)
-        return arcs, self.relation(pair)
+        return arcs.float(), self.relation(pair).float()

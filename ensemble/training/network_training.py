@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,7 +28,7 @@ _CATEGORIES = torch.zeros(codes.CODES, len(codes.VALUES))
 for _column, _span in enumerate(codes.SPAN.values()):
     _CATEGORIES[_span, _column] = 1
 
-Rows = NDArray[np.int32]
+Places = NDArray[np.intp]  # of tokens, shaped [position, sentence]
 
 
 class Schedule(NamedTuple):
@@ -53,17 +53,21 @@ def batches(
     return [groups[index] for index in random.permutation(len(groups))]
 
 
-def rows_of(examples: Examples, groups: list[NDArray[np.intp]]) -> Iterator[Rows]:
-    """Each group's token rows, shaped [position, sentence, column]."""
+def places_of(examples: Examples, groups: list[NDArray[np.intp]]) -> Iterator[Places]:
     starts = np.cumsum(examples.lengths) - examples.lengths
     for group in groups:
-        yield examples.tokens[starts[group] + np.arange(examples.lengths[group[0]])[:, None]]
+        yield starts[group] + np.arange(examples.lengths[group[0]])[:, None]
 
 
-def network_inputs(
-    examples: Examples, rows: Rows, hidden: float, random: np.random.Generator | None
-) -> tuple[Tensor, ...]:
-    words = rows[..., 0]
+def represent(
+    network: Network,
+    examples: Examples,
+    places: Places,
+    hidden: float = 0,
+    random: np.random.Generator | None = None,
+) -> tuple[Tensor, Tensor]:
+    """The words' vectors and their states. With `random`, the inputs are varied."""
+    words = examples.tokens[places, 0]
     ids, pieces, shapes = examples.navec_ids[words], examples.pieces[words], examples.shapes[words]
     profiles = examples.profiles[words].astype(np.float32)
     if random:
@@ -77,7 +81,10 @@ def network_inputs(
         pieces[hide, :-LEMMA_PIECES] = 0
         profiles[hide] *= ~_INFLECTION
         shapes[hide] += HIDDEN_SHAPES
-    return tuple(map(torch.from_numpy, (load_navec().vectors(ids), pieces, shapes, profiles)))
+    inputs = map(torch.from_numpy, (load_navec().vectors(ids), pieces, shapes, profiles))
+    vectors = network.encode(*inputs)
+    contexts = torch.from_numpy(examples.contexts[places]).float() if network.size.context else None
+    return vectors, network.read(vectors, contexts)
 
 
 def _vary_capitals(shapes: NDArray[np.int64], random: np.random.Generator) -> None:
@@ -91,13 +98,22 @@ def _vary_capitals(shapes: NDArray[np.int64], random: np.random.Generator) -> No
 
 
 def _loss(
-    network: Network, examples: Examples, rows: Rows, plan: Schedule, random: np.random.Generator
+    network: Network,
+    examples: Examples,
+    places: Places,
+    plan: Schedule,
+    random: np.random.Generator,
 ) -> Tensor:
-    words = network.encode(*network_inputs(examples, rows, plan.hidden, random))
-    states = network.read(words)
-    allowed = torch.from_numpy(examples.masks[rows[..., 1]])
-    mass = (network.tag(words, states) * allowed) @ _CATEGORIES
-    loss = -mass.clamp(1e-12, 1).log().sum()
+    words, states = represent(network, examples, places, plan.hidden, random)
+    probabilities, rows = network.tag(words, states), examples.tokens[places]
+    if len(examples.beliefs):
+        beliefs = torch.from_numpy(examples.beliefs[places]).float()
+        loss = -(beliefs * probabilities.clamp(min=1e-12).log()).sum()
+    else:
+        mass = (probabilities * torch.from_numpy(examples.masks[rows[..., 1]])) @ _CATEGORIES
+        loss = -mass.clamp(1e-12, 1).log().sum()
+    if not plan.syntax:
+        return loss / plan.batch_tokens
     heads, relations = torch.from_numpy(rows[..., 2:]).long().permute(2, 1, 0)
     for scores, truth in zip(network.parse(states, heads), (heads, relations), strict=True):
         loss = loss + plan.syntax * functional.cross_entropy(
@@ -113,6 +129,7 @@ def train_network(
     plan: Schedule,
     seed: int,
     checkpoint: Path | None = None,
+    on_progress: Callable[[float], object] = lambda _share: None,
 ) -> None:
     """Train on the listed sentences, in place; a repeated one counts twice."""
     torch.set_num_threads(1)
@@ -135,13 +152,13 @@ def train_network(
             part.load_state_dict(state)
     network.dropout = plan.dropout
     network.train()
-    losses, started = [], time.monotonic()
-    for step, rows in enumerate(rows_of(examples, groups[done:]), done + 1):
+    losses, started, warm_up = [], time.monotonic(), min(100, len(groups) / 5)
+    for step, places in enumerate(places_of(examples, groups[done:]), done + 1):
         # Seeding each step makes a resumed run equal to an unbroken one.
         random = np.random.default_rng([seed, step])
         torch.default_generator.manual_seed(int(random.integers(1 << 31)))
-        rate = plan.rate * min(step / 100, 1, (len(groups) + 1 - step) / (0.6 * len(groups)))
-        loss = _loss(network, examples, rows, plan, random)
+        rate = plan.rate * min(step / warm_up, 1, (len(groups) + 1 - step) / (0.6 * len(groups)))
+        loss = _loss(network, examples, places, plan, random)
         network.zero_grad()
         torch.autograd.backward(loss)
         torch.nn.utils.clip_grad_norm_(dense, 3.0)
@@ -149,6 +166,7 @@ def train_network(
             optimiser.param_groups[0]["lr"] = rate
             optimiser.step()
         losses.append(loss.item())
+        on_progress(step / len(groups))
         if checkpoint and (step % _CHECKPOINT_STEPS == 0 or step == len(groups)):
             with atomically(checkpoint) as scratch:
                 torch.save((step, [part.state_dict() for part in parts]), scratch)

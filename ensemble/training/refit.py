@@ -137,7 +137,7 @@ def train(
         f"that of the gold, and {shipped.manifest.licence} for the parts of the shipped models",
         [Path(path).name for path in gold],
         {m.name: folders.MemberRecord(named.get(m.name, ""), m.version) for m in final},
-        {"default": folders.Preset([m.name for m in final], *_EFFORT, *selector[1:3])},
+        {"default": selector.preset([member.name for member in final], _EFFORT)},
     )
     folders.write_model(Path(output), manifest, stored)
     scored = [sentence for lesson in taught for sentence, _ in lesson.sentences]

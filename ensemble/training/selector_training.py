@@ -11,10 +11,11 @@ from ensemble.errors import InputError
 from ensemble.evaluation import neutral
 from ensemble.formats.labelled import LabelledSentence
 from ensemble.members import codes
-from ensemble.members.batch import Batch
+from ensemble.members.batch import Flags
 from ensemble.members.network import Floats
+from ensemble.model import Preset
 from ensemble.selector.candidates import Groups
-from ensemble.selector.evidence import Evidence, Panel
+from ensemble.selector.evidence import Effort, Evidence, Panel
 from ensemble.selector.features import as_matrix, feature_columns
 from ensemble.selector.selector import (
     PRIOR_WEIGHT,
@@ -27,7 +28,6 @@ from ensemble.tagsets import Analysis, Tag
 from ensemble.training.labels import Label, harmonise, tag_bits
 from ensemble.training.trees import Boosting, as_onnx, boost
 
-Flags = NDArray[np.bool_]
 WRONG, RIGHT, EXACT = range(3)
 
 _EXACT_WEIGHT = 0.5
@@ -56,6 +56,14 @@ class FittedSelector(NamedTuple):
     calibration: list[float]
     verdicts: list[Verdict]  # for each lesson, from trees that did not learn from its fold
 
+    def preset(self, members: list[str], effort: Effort) -> Preset:
+        return Preset(
+            members=members,
+            features=self.features,
+            calibration=self.calibration,
+            **effort._asdict(),
+        )
+
 
 def lessons(
     panel: Panel, fold: int, sentences: Sequence[tuple[LabelledSentence, str]]
@@ -63,7 +71,7 @@ def lessons(
     """Examine sentences, each with its convention, that the panel's members never saw."""
     for start in range(0, len(sentences), _BATCH_SENTENCES):
         chunk = sentences[start : start + _BATCH_SENTENCES]
-        evidence = panel.examine(Batch([sentence.words for sentence, _ in chunk]))
+        evidence = panel.examine([sentence.words for sentence, _ in chunk])
         if len(evidence.rivals):
             yield _lesson(fold, chunk, evidence)
 
@@ -71,7 +79,7 @@ def lessons(
 def _lesson(fold: int, chunk: Sequence[tuple[LabelledSentence, str]], evidence: Evidence) -> Lesson:
     batch, candidates = evidence.batch, evidence.candidates
     golds = [(gold, convention) for sentence, convention in chunk for gold in sentence.analyses]
-    words = [batch.words[index] for index in batch.word_of.tolist()]
+    words = batch.words(batch.word_of)
     labels = [harmonise(word, *gold) for word, gold in zip(words, golds, strict=True)]
     counted = [
         gold is not None and neutral.is_counted(word.text, gold)

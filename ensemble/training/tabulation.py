@@ -14,6 +14,7 @@ from ensemble.selector import rows
 from ensemble.selector.proposals import Proposer
 
 _CHUNK = 20_000
+_PUNCTUATION = [*'.,:;!?…-–—()«»"', "..."]  # with these, most sentences need nothing but the table
 
 
 def common_forms(count: int) -> list[str]:
@@ -35,6 +36,7 @@ def _bytes(pieces: Iterable[bytes], width: int) -> NDArray[np.uint8]:
 def tabulate(proposer: Proposer, forms: Iterable[str]) -> bytes:
     words = [word for word in map(load_vocabulary().word, sorted(set(forms))) if word.is_plain]
     words = [word for word in words if word.spelling == word.text]
+    words += map(load_vocabulary().word, _PUNCTUATION)
     # Each part of a row is stored once, and named by its number.
     tags: dict[Any, int] = {}
     owns: dict[bytes, int] = {}
@@ -63,6 +65,7 @@ def tabulate(proposer: Proposer, forms: Iterable[str]) -> bytes:
         buffer,
         forms=_text(word.spelling for word in words),
         sizes=np.array(sizes, np.uint16),
+        shapes=np.array([word.shape for word in words], np.uint8),
         tags=_text(tags),
         tag_bytes=_bytes(map(rows.tag_columns, tags), rows.TAG_BYTES),
         tag_of=tag_of.astype(np.uint16),
