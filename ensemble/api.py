@@ -148,14 +148,15 @@ class Ensemble:
             return []
         described = load_vocabulary().word(text)
         entries = self._engine.panel.proposer.for_word(text).entries
-        options = [
-            Option(Analysis(spell(described.recase(lemma, tag), self.yo == "keep"), tag), score, ())
-            for lemma, tag, score, origin in entries
+        analyses = [
+            Analysis(spell(described.recase(lemma, tag), self.yo == "keep"), tag)
+            for lemma, tag, _, origin in entries
             if origin != HEADWORD
         ]
         if self.dictionary and self.dictionary.covers(described.text):
-            options = self.dictionary.overrule(described.text, options)
-        return list(dict.fromkeys(option.analysis for option in options))
+            options = [Option(analysis, 0.0, ()) for analysis in analyses]
+            analyses = [each.analysis for each in self.dictionary.overrule(described.text, options)]
+        return list(dict.fromkeys(analyses)) if len(analyses) > 1 else analyses
 
     def tag_splits(self, splits: Sequence[Split], *, parse: bool = False) -> list[Document]:
         """Tag texts that are split already."""

@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ensemble
-from ensemble.formats.conllu import parse_blocks
+from ensemble.formats.conllu import parse_blocks, read_conllu
 from ensemble.formats.gold import read_labelled
 
 TEXT = "Мама мыла раму. Кот спал!\n"
@@ -178,6 +178,13 @@ def test_markup_formats_escape_text(cli):
     (sentence,) = read_labelled(Path("a.xml"))
     assert sentence.words == ["Кот", "<", "b", ">", "&", "пёс", "спят", "."]
     assert sentence.analyses[-2].lemma == "спать"
+
+
+def test_the_first_doubts_are_the_same_however_many_are_asked_for(cli, sample):
+    rows = (json.dumps({"text": each.text}) + "\n" for each in read_conllu(sample))
+    write("a.jsonl", "".join(rows))
+    few, many = (cli("doubts", "a.jsonl", "--top", top)[1].splitlines() for top in (5, 5000))
+    assert len(few) == 6 and few == many[:6]
 
 
 def test_views_for_people(cli):

@@ -27,7 +27,7 @@ def beside(data, name):
 
 
 @pytest.mark.parametrize(
-    ("treebank", "full", "las"), [("taiga", 92, 77), ("gsd", 92, 83), ("poetry", 91, 73)]
+    ("treebank", "full", "las"), [("taiga", 94, 79), ("gsd", 93.5, 85), ("poetry", 93, 79)]
 )
 def test_accuracy(data, cli, treebank, full, las):
     gold = corpora.test_file(data, treebank)

@@ -3,7 +3,6 @@
 import heapq
 import sys
 from collections import Counter
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -116,11 +115,11 @@ def doubts(
     jobs: o.Jobs = 1,
 ) -> None:
     """List the least confident words, for checking by hand."""
-    from ensemble.summaries import DOUBT_COLUMNS, doubtful_words
+    from ensemble.summaries import DOUBT_COLUMNS, Doubts
 
     paths = list_files(files or [STDIN])
     with TokenCounter() as progress:
-        batches = _pipeline(locals()).each(partial(doubtful_words, top), paths, jobs, progress)
+        batches = _pipeline(locals()).each(Doubts(top), paths, jobs, progress)
         found = (row for batch in batches for _, rows in batch for row in rows)
         worst = heapq.nsmallest(top, found, key=lambda row: row[0])
     _write_table([DOUBT_COLUMNS, *worst], output)
