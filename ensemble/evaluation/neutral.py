@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -14,6 +14,8 @@ from ensemble.tagsets import Analysis, Tag, fold, ud
 
 if TYPE_CHECKING:
     import pandas as pd
+
+Arc = tuple[int | None, str | None]  # a head and a relation
 
 MEASURES = ("pos", "tag", "lemma", "full", "upos", "ufeats", "lemmas")
 NO_ANSWER = Analysis("", Tag("_"))
@@ -80,6 +82,14 @@ def accuracy(
     return {name: percent(right[name], counted[name]) for name in MEASURES}
 
 
+def attachment(arcs: Sequence[tuple[Arc, Arc]]) -> dict[str, float]:
+    """UAS and LAS, from each token's gold arc and its guess."""
+    return {
+        "uas": percent(sum(wanted[0] == guess[0] for wanted, guess in arcs), len(arcs)),
+        "las": percent(sum(wanted == guess for wanted, guess in arcs), len(arcs)),
+    }
+
+
 def score(gold: Corpus, predicted: Corpus) -> "pd.DataFrame":
     import pandas as pd
 
@@ -88,7 +98,5 @@ def score(gold: Corpus, predicted: Corpus) -> "pd.DataFrame":
     scores = accuracy(gold, (guess.analysis for _, guess in pairs))
     arcs = [(wanted, guess) for wanted, guess in pairs if wanted.head is not None]
     if any(guess.head is not None for _, guess in arcs):
-        attached = [(wanted, guess) for wanted, guess in arcs if wanted.head == guess.head]
-        scores["uas"] = percent(len(attached), len(arcs))
-        scores["las"] = percent(sum(a.deprel == b.deprel for a, b in attached), len(arcs))
+        scores |= attachment([((a.head, a.deprel), (b.head, b.deprel)) for a, b in arcs])
     return pd.DataFrame({"accuracy": scores})

@@ -12,7 +12,7 @@ import pandas as pd
 from ensemble import model as folders
 from ensemble.engine import open_model, shipped_member, shipped_model
 from ensemble.errors import InputError
-from ensemble.evaluation.rates import percent
+from ensemble.evaluation.neutral import attachment
 from ensemble.formats.gold import read_gold
 from ensemble.formats.labelled import LabelledSentence
 from ensemble.members.batch import Batch
@@ -72,7 +72,7 @@ def tune_parser(
         format=folders.FORMAT,
     )
     folders.write_model(output, manifest, files)
-    return pd.DataFrame(scores, ["uas", "las"]).T
+    return pd.DataFrame(scores).T
 
 
 def _with_trees(sentences: list[LabelledSentence]) -> list[LabelledSentence]:
@@ -92,12 +92,10 @@ def _with_trees(sentences: list[LabelledSentence]) -> list[LabelledSentence]:
     return parsed
 
 
-def _attachment(network: Network, sentences: list[LabelledSentence]) -> list[float]:
+def _attachment(network: Network, sentences: list[LabelledSentence]) -> dict[str, float]:
     batch = Batch([sentence.words for sentence in sentences])
     gold = [arc for each in sentences for arc in zip(each.heads, each.deprels)]
     is_punctuation = np.array([deprel == "punct" for _, deprel in gold])
     states = [cast(np.ndarray, network.predict(batch, keep_states=True).states)]
-    guessed = list(zip(*Parser([network]).parse(batch, is_punctuation, states, [])))
-    attached = [(wanted, guess) for wanted, guess in zip(gold, guessed) if wanted[0] == guess[0]]
-    labelled = sum(wanted == guess for wanted, guess in attached)
-    return [percent(len(attached), len(gold)), percent(labelled, len(gold))]
+    guessed = zip(*Parser([network]).parse(batch, is_punctuation, states, []))
+    return attachment(list(zip(gold, guessed, strict=True)))
