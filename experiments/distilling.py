@@ -3,7 +3,6 @@
 A teacher learns from the treebanks, so each fold has a teacher and pupils of its own.
 """
 
-from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -25,7 +24,7 @@ SHARDS = 8  # a quarter of the raw text, which XLM-R reads in 12 minutes of one 
 
 _TUNING = Schedule(5, 2.5e-3, 600, 0.25, 0.03, 0.5)
 _RELEASE_EPOCHS = 3  # times those of a fold
-_GRAFTED_SHARE = 0.15
+_RAW_EXAMPLES = "distilling.npz"
 
 
 def shards(work: Path) -> list[Path]:
@@ -39,19 +38,11 @@ def shard_contexts(shard: Path, work: Path) -> NDArray[np.float16]:
 def prepare(data: Path, work: Path, parallel: Parallel) -> None:
     """Store what every fold needs."""
     networks.gold_contexts(data, work)
-    parallel(delayed(shard_contexts)(shard, work) for shard in shards(work))
-    raw_examples(work)
-
-
-@cache
-def raw_examples(work: Path) -> Examples:
-    path = work / "distilling.npz"
-    if not path.exists():
+    if not (work / _RAW_EXAMPLES).exists():
+        contexts = parallel(delayed(shard_contexts)(shard, work) for shard in shards(work))
         sentences = (sentence for shard in shards(work) for sentence in read_conllu(shard))
         examples = build_examples((sentence, "teacher") for sentence in sentences)
-        contexts = np.concatenate([shard_contexts(shard, work) for shard in shards(work)])
-        examples._replace(contexts=contexts).save(path)
-    return Examples.load(path)
+        examples._replace(contexts=np.concatenate(contexts)).save(work / _RAW_EXAMPLES)
 
 
 def _stem(name: str, fold: int) -> str:
@@ -67,13 +58,13 @@ def taught_examples(fold: int, data: Path, work: Path, seed: int) -> Examples:
         teacher.load_state_dict(base.state_dict(), strict=False)
         gold = networks.gold_examples(data)._replace(contexts=networks.gold_contexts(data, work))
         train_network(teacher, gold, networks.tuning_sentences(data, fold), _TUNING, seed)
-        taught_by(teacher, raw_examples(work)).save(path)
+        taught_by(teacher, Examples.load(work / _RAW_EXAMPLES)).save(path)
     return Examples.load(path)
 
 
 def distilled(name: str, fold: int, data: Path, work: Path, seed: int) -> Network:
     examples = taught_examples(fold, data, work, seed)
-    examples = grafted(examples, networks.common_homographs(work), 6, _GRAFTED_SHARE, seed)
+    examples = grafted(examples, networks.common_homographs(work), 6, networks.GRAFTED_SHARE, seed)
     network, plan = networks.pretrained(name, data, work, seed), networks.RECIPES[name].distilling
     if fold == RELEASE:
         plan = plan._replace(epochs=_RELEASE_EPOCHS * plan.epochs)

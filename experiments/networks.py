@@ -24,6 +24,8 @@ from experiments.corpora import OPENCORPORA, files_of, training_sentences
 from experiments.gold import gold_sentences, outside
 from experiments.teacher import usage
 
+GRAFTED_SHARE = 0.15  # of a homograph's frequency, once pre-training is over
+
 _OPEN_CLASSES = ("NOUN", "PROPN", "ADJ", "VERB", "ADV", "INTJ", "X")
 _LEXICAL = {"Typo", "ExtPos", "PronType", "Polarity"}
 
@@ -114,7 +116,7 @@ def tuning_sentences(data: Path, fold: int) -> NDArray[np.intp]:
 def tune(network: Network, data: Path, work: Path, fold: int, plan: Schedule, seed: int) -> None:
     """Continue on the treebanks. Each epoch is a copy of them with grafts of its own."""
     copies = gold_examples(data).tiled(tuning_sentences(data, fold).repeat(int(plan.epochs)))
-    examples = grafted(copies, common_homographs(work), plan.epochs / 2, 0.15, seed)
+    examples = grafted(copies, common_homographs(work), plan.epochs / 2, GRAFTED_SHARE, seed)
     everything = np.arange(len(examples.lengths))
     train_network(network, examples, everything, plan._replace(epochs=1), seed)
 

@@ -38,10 +38,14 @@ class Examples(NamedTuple):
     # For a pupil, one row per token: the teacher's probability of each code, in place of a label.
     beliefs: NDArray[np.float16] = NO_ROWS
 
+    def starts(self) -> NDArray[np.intp]:
+        """Each sentence's first token."""
+        return np.asarray(self.lengths.cumsum() - self.lengths)
+
     def tiled(self, sentences: NDArray[np.intp]) -> Self:
         """A copy of each sentence for each time that it is listed."""
-        starts, lengths = self.lengths.cumsum() - self.lengths, self.lengths[sentences]
-        tokens = self.tokens[ranges(starts[sentences], lengths.astype(np.intp))]
+        lengths = self.lengths[sentences]
+        tokens = self.tokens[ranges(self.starts()[sentences], lengths.astype(np.intp))]
         return self._replace(tokens=tokens, lengths=lengths)
 
     def save(self, path: Path) -> None:

@@ -54,7 +54,7 @@ def batches(
 
 
 def places_of(examples: Examples, groups: list[NDArray[np.intp]]) -> Iterator[Places]:
-    starts = np.cumsum(examples.lengths) - examples.lengths
+    starts = examples.starts()
     for group in groups:
         yield starts[group] + np.arange(examples.lengths[group[0]])[:, None]
 

@@ -15,7 +15,7 @@ from experiments.bench.measuring import Measure, command, measure
 from experiments.bench.texts import NEWS, SENTENCE, long_text, short_texts
 from experiments.running import show
 
-_SHARDS = 8
+_STORIES = 8
 
 
 def _show(title: str, rows: dict[str, Measure]) -> None:
@@ -72,10 +72,10 @@ def on_gold(data: Path, scratch: Path) -> None:
     gold = _gold(data, scratch, 40_000)
     analyses = (each for sentence in read_conllu(gold) for each in sentence.analyses if each)
     tags = _written(scratch / "tags.txt", "".join(f"{each.tag}\n" for each in analyses))
-    for number in range(_SHARDS):
-        text = (scratch / "gold.txt").read_text("utf-8").splitlines()[number::_SHARDS]
-        story = _written(scratch / "story.txt", "\n".join(text))
-        (scratch / "chains").mkdir(exist_ok=True)
+    lines = (scratch / "gold.txt").read_text("utf-8").splitlines()
+    (scratch / "chains").mkdir()
+    for number in range(_STORIES):
+        story = _written(scratch / "story.txt", "\n".join(lines[number::_STORIES]))
         command("coref", story, "-o", scratch / "chains" / f"{number}.json")
     rows = {
         "evaluate": command("evaluate", gold, gold),
@@ -93,13 +93,11 @@ def on_gold(data: Path, scratch: Path) -> None:
 def at_scale(data: Path, scratch: Path) -> None:
     rows = {}
     for tokens in (1_000_000, 10_000_000):
-        text = long_text(data, ["*"], tokens)
-        path = _written(scratch / "large.txt", text)
-        line = " ".join(re.findall(r"\w+", text[:8_000_000])).encode()[:10_000_000]
-        del text  # a child's memory would count it
+        path = _written(scratch / "large.txt", long_text(data, ["*"], tokens))
         for jobs in "12":
             name = f"tag, {tokens:,} tokens, --jobs {jobs}"
             rows[name] = command("tag", path, "--jobs", jobs, "-o", os.devnull)
+    line = " ".join(re.findall(r"\w+", path.read_text("utf-8")[:8_000_000])).encode()[:10_000_000]
     path.write_bytes(line.rpartition(b" ")[0])
     rows["tag, a 10 MB line with no punctuation"] = command("tag", path, "-o", os.devnull)
     gold = _gold(data, scratch, 2_000_000)
