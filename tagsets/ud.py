@@ -47,12 +47,15 @@ SAME_VALUE = {"Par": "Gen", "Voc": "Nom", "Ptan": "Plur", "Coll": "Sing"}
 
 # Other releases' and taggers' spellings of shared values.
 _RESPELLED = {"Ptan": "Plur", "Coll": "Sing", "First": "1", "Second": "2", "Third": "3"}
+_RENAMED = {"StyleVariant": "Variant"}  # spaCy's
 
 
 @lru_cache(20_000)
 def restrict(tag: Tag) -> Tag:
     """Any UD tag, less the features and values that the shared tagset lacks."""
-    feats = {name: _RESPELLED.get(value, value) for name, value in tag.feats.items()}
+    feats = {
+        _RENAMED.get(name, name): _RESPELLED.get(value, value) for name, value in tag.feats.items()
+    }
     known = {name: value for name, value in feats.items() if value in FEATURES.get(name, ())}
     upos = "CCONJ" if tag.upos == "CONJ" else tag.upos
     return Tag(upos if upos in UPOS else "X", Feats(known), tag.marks)
