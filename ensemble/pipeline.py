@@ -11,7 +11,8 @@ from ensemble.api import Ensemble
 from ensemble.document import Document
 from ensemble.formats import outputs
 from ensemble.formats.files import check_not_input
-from ensemble.formats.inputs import Passage, ReadOptions, read_passages
+from ensemble.formats.inputs import Passage, read_passages
+from ensemble.formats.kinds import ReadOptions
 from ensemble.formats.writers import WRITERS
 from ensemble.parallel import check_jobs, mapped
 from ensemble.tagsets import gicr

@@ -46,16 +46,17 @@ def coref(
     """Find the chains of mentions in each text file."""
     from ensemble import shortcuts
     from ensemble.coreference import writers
+    from ensemble.coreference.resolver import SHIPPED, Resolver
 
     paths = list_files(files or [STDIN])
     check_not_input(output, paths)
     kind = to or _FORMATS.get(suffix_of(output) if output else "", "text")
     render = {"json": writers.rucoco_json, "html": writers.chains_html, "text": writers.chains_text}
-    sentence = entity = 1
+    resolver, sentence, entity = Resolver(model or SHIPPED), 1, 1
     with open_output(output) as stream:
         for number, path in enumerate(paths):
             text = "".join(read_blocks(path, encoding))
-            result = shortcuts.coref(text, clustering=clustering, model=model)
+            result = resolver.resolve(shortcuts.tag(text, parse=True), clustering)
             result.name = name_of(path)
             if kind == "corefud":
                 stream.write(writers.corefud(result, sentence, entity))

@@ -4,42 +4,41 @@ import heapq
 import sys
 from collections import Counter
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
 from ensemble.cli import options as o
 from ensemble.cli.progress import TokenCounter
 from ensemble.formats.files import STDIN, check_not_input, list_files, open_output, suffix_of
-from ensemble.formats.kinds import OutputKind
+from ensemble.formats.kinds import OutputKind, ReadOptions
 
 if TYPE_CHECKING:
     from ensemble.api import Ensemble
     from ensemble.pipeline import Pipeline
 
 
-def _ensemble(given: dict[str, Any]) -> "Ensemble":
-    from ensemble.api import Ensemble
+class _Tagger(NamedTuple):
+    """The options that choose an Ensemble."""
 
-    return Ensemble(
-        given["preset"],
-        model=given["model"],
-        dictionary=given["dictionary"],
-        members=given["members"] or (),
-        yo=given.get("yo", "keep"),
-    )
+    preset: str
+    model: Path | None
+    dictionary: Path | None
+    members: list[str] | None
+    yo: o.Yo = "keep"
 
+    def start(self) -> "Ensemble":
+        from ensemble.api import Ensemble
 
-def _pipeline(given: dict[str, Any]) -> "Pipeline":
-    """From a command's `locals()`: the commands name their shared options alike."""
-    from ensemble.formats.inputs import ReadOptions
-    from ensemble.pipeline import Pipeline
+        preset, model, dictionary, members, yo = self
+        return Ensemble(preset, model=model, dictionary=dictionary, members=members or (), yo=yo)
 
-    check_not_input(given.get("output"), [*given.get("paths", []), given["dictionary"]])
-    reading = ReadOptions(given["kind"], given["column"], given["encoding"], given["one_per_line"])
-    return Pipeline(
-        _ensemble(given), reading, given.get("parse", False), given.get("profile", "ud")
-    )
+    def pipeline(
+        self, reading: ReadOptions, parse: bool = False, profile: str = "ud"
+    ) -> "Pipeline":
+        from ensemble.pipeline import Pipeline
+
+        return Pipeline(self.start(), reading, parse, profile)
 
 
 def tag(
@@ -64,8 +63,11 @@ def tag(
 
     paths = list_files(files or [STDIN])
     writer = writer_name(to, paths, output)
+    check_not_input(output, [*paths, dictionary])
+    reading = ReadOptions(kind, column, encoding, one_per_line)
+    pipeline = _Tagger(preset, model, dictionary, members, yo).pipeline(reading, parse, profile)
     with TokenCounter(quiet=output is None and sys.stdout.isatty()) as progress:
-        _pipeline(locals()).write(paths, writer, output, jobs, progress)
+        pipeline.write(paths, writer, output, jobs, progress)
 
 
 def freq(
@@ -89,9 +91,12 @@ def freq(
     from ensemble.tagsets import ud
 
     paths, kept = list_files(files or [STDIN]), ud.chosen_upos(pos)
+    check_not_input(output, [*paths, dictionary])
+    reading = ReadOptions(kind, column, encoding, one_per_line)
+    pipeline = _Tagger(preset, model, dictionary, members, yo).pipeline(reading)
     counts: Counter[tuple[str, str]] = Counter()
     with TokenCounter() as progress:
-        for batch in _pipeline(locals()).each(count_lemmas, paths, jobs, progress):
+        for batch in pipeline.each(count_lemmas, paths, jobs, progress):
             for _, counted in batch:
                 counts.update(counted)
     words = counts.total()
@@ -118,8 +123,11 @@ def doubts(
     from ensemble.summaries import DOUBT_COLUMNS, Doubts
 
     paths = list_files(files or [STDIN])
+    check_not_input(output, [*paths, dictionary])
+    reading = ReadOptions(kind, column, encoding, one_per_line)
+    pipeline = _Tagger(preset, model, dictionary, members).pipeline(reading)
     with TokenCounter() as progress:
-        batches = _pipeline(locals()).each(Doubts(top), paths, jobs, progress)
+        batches = pipeline.each(Doubts(top), paths, jobs, progress)
         found = (row for batch in batches for _, rows in batch for row in rows)
         worst = heapq.nsmallest(top, found, key=lambda row: row[0])
     _write_table([DOUBT_COLUMNS, *worst], output)
@@ -147,7 +155,7 @@ def explain(
     """Show each member's vote, and why one analysis won."""
     from ensemble.views import explanation
 
-    print(explanation.explain(_ensemble(locals()), text), end="")
+    print(explanation.explain(_Tagger(preset, model, dictionary, members).start(), text), end="")
 
 
 def corpus(
@@ -171,7 +179,8 @@ def corpus(
     """Tag a folder of shards. Run it again to resume."""
     from ensemble.corpus import plan, run
 
-    pipeline = _pipeline(locals())
+    reading = ReadOptions(kind, column, encoding, one_per_line)
+    pipeline = _Tagger(preset, model, dictionary, members, yo).pipeline(reading, parse, profile)
     shards, earlier = plan(pipeline, source, target, to)
     failed = 0
     with TokenCounter() as progress:

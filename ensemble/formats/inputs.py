@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from ensemble.api import BATCH_TOKENS, checked_tokens, load_splitter
 from ensemble.errors import InputError
 from ensemble.formats import tables
 from ensemble.formats.conllu import Block, parse_blocks
 from ensemble.formats.files import STDIN, name_of, read_blocks, suffix_of, whole_lines
-from ensemble.formats.kinds import InputKind
+from ensemble.formats.kinds import InputKind, ReadOptions
 from ensemble.parallel import batched
 from ensemble.text.splitter import Split
 
@@ -31,13 +31,6 @@ _LOOKS_LIKE_CONLLU = re.compile(
     r"\s*(?:# (?:sent_id|newdoc|newpar|global\.columns|text =)"
     r"|(?:#.*\n)*1(?:-\d+)?(?:\t[^\t\n]*){9})"
 )
-
-
-class ReadOptions(NamedTuple):
-    kind: InputKind | None = None
-    column: str | None = None
-    encoding: str = "utf-8"
-    one_per_line: bool = False
 
 
 @dataclass

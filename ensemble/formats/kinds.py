@@ -1,6 +1,7 @@
-"""The names of formats. Kept apart so that `ensemble --help` imports nothing heavy."""
+"""Formats and how to read them. Kept apart so that `ensemble --help` imports nothing heavy."""
 
 from enum import StrEnum
+from typing import NamedTuple
 
 
 class InputKind(StrEnum):
@@ -21,3 +22,10 @@ class OutputKind(StrEnum):
     CSV = "csv"
     LEMMAS = "lemmas"
     TABLE = "table"
+
+
+class ReadOptions(NamedTuple):
+    kind: InputKind | None = None
+    column: str | None = None
+    encoding: str = "utf-8"
+    one_per_line: bool = False
