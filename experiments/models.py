@@ -7,6 +7,7 @@ from pathlib import Path
 from joblib import Parallel, delayed
 
 from ensemble.adapters.navec import load_navec
+from ensemble.adapters.pymorphy import load_pymorphy
 from ensemble.api import load_splitter
 from ensemble.formats.files import read_lines
 from ensemble.model import (
@@ -28,11 +29,11 @@ from ensemble.training.folds import FOLDS
 from ensemble.training.overlap import sentence_hashes
 from ensemble.training.selector_training import fit_selector
 from ensemble.training.tabulation import tabulate
-from experiments import distilling, networks, selectors, xlmr
+from experiments import distilling, networks, selectors, teachers, xlmr
 from experiments.corpora import GOLD, OPENCORPORA, files_of
 from experiments.gold import RELEASE, outside
 from experiments.running import run
-from experiments.teacher import label_raw_text, usage
+from experiments.spacy_labels import label_raw_text, usage
 
 
 def train_networks(data: Path, work: Path, seed: int, jobs: int) -> None:
@@ -42,9 +43,8 @@ def train_networks(data: Path, work: Path, seed: int, jobs: int) -> None:
     usage(work)
     with Parallel(jobs) as parallel:
         parallel(delayed(networks.pretrained)(name, data, work, seed) for name in networks.RECIPES)
-        distilling.prepare(data, work, parallel)
-        folds = (RELEASE, *range(FOLDS))
-        parallel(delayed(distilling.train_fold)(fold, data, work, seed) for fold in folds)
+        teachers.prepare(data, work, seed, parallel)
+        parallel(delayed(distilling.train_fold)(fold, data, work, seed) for fold in range(FOLDS))
 
 
 def fit_preset(name: str, data: Path, work: Path, seed: int) -> tuple[Preset, bytes]:
@@ -63,7 +63,10 @@ def tabulated_forms(data: Path) -> list[str]:
     paths = [path for name in ("classics", "drama") for path in data.glob(f"raw/{name}.txt*")]
     lines = chain.from_iterable(map(read_lines, paths))
     fiction = Counter(word.lower() for line in lines for word in load_splitter().split(line).words)
-    return [*load_navec().ids, *(form for form, count in fiction.items() if count > 1)]
+    forms = [*load_navec().ids, *(form for form, count in fiction.items() if count > 1)]
+    with_yo = (load_pymorphy().spellings(form) for form in forms if "е" in form)
+    latin = (form.capitalize() for form in forms if form.isascii())
+    return [*forms, *chain.from_iterable(with_yo), *latin]
 
 
 def main(data: Path, work: Path, output: Path = SHIPPED, seed: int = 0, jobs: int = 2) -> None:
@@ -91,7 +94,7 @@ def main(data: Path, work: Path, output: Path = SHIPPED, seed: int = 0, jobs: in
     corpora += [
         f"raw text labelled by spaCy: {path.name}" for path in sorted(data.glob("raw/*.txt*"))
     ]
-    corpora.append(f"raw text labelled by a teacher that read {xlmr.MODEL}")
+    corpora.append(f"raw text labelled by a teacher that fine-tuned {xlmr.MODEL}")
     write_model(output, Manifest("CC-BY-SA-4.0", corpora, records, presets), files)
 
 

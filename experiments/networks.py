@@ -19,10 +19,9 @@ from ensemble.training.grafts import grafted, homographs
 from ensemble.training.labels import harmonise
 from ensemble.training.network_model import Network, Size
 from ensemble.training.network_training import Schedule, train_network
-from experiments import xlmr
 from experiments.corpora import OPENCORPORA, files_of, training_sentences
 from experiments.gold import gold_sentences, outside
-from experiments.teacher import usage
+from experiments.spacy_labels import usage
 
 GRAFTED_SHARE = 0.15  # of a homograph's frequency, once pre-training is over
 
@@ -36,6 +35,7 @@ class Recipe(NamedTuple):
     grafting: Schedule
     distilling: Schedule
     tuning: Schedule
+    fine_epochs: float  # of distilling, from the teacher that the release has
 
 
 RECIPES = {
@@ -45,6 +45,7 @@ RECIPES = {
         Schedule(1, 3e-3, 2000, 0.03, 0.05, 0),
         Schedule(2, 5e-3, 1500, 0.02, 0.02, 0),
         Schedule(3, 2e-3, 600, 0.1, 0.02, 0),
+        12,
     ),
     "network": Recipe(
         Size(96, 80, 2, 48),
@@ -52,6 +53,7 @@ RECIPES = {
         Schedule(2, 2e-3, 1500, 0.05, 0.08, 0.5),
         Schedule(1.5, 3e-3, 1500, 0.03, 0.03, 0.5),
         Schedule(3, 1.5e-3, 600, 0.15, 0.03, 0.5),
+        14,
     ),
     "parser": Recipe(
         Size(160, 128, 3, 112),
@@ -59,6 +61,7 @@ RECIPES = {
         Schedule(1, 1.2e-3, 1500, 0.1, 0.08, 1.0),
         Schedule(1, 2e-3, 1500, 0.05, 0.03, 1.0),
         Schedule(3, 1.5e-3, 600, 0.15, 0.03, 0.5),
+        12,
     ),
 }
 
@@ -98,10 +101,6 @@ def pretrained(name: str, data: Path, work: Path, seed: int) -> Network:
 @cache
 def gold_examples(data: Path) -> Examples:
     return build_examples(gold[:2] for gold in gold_sentences(data))
-
-
-def gold_contexts(data: Path, work: Path) -> NDArray[np.float16]:
-    return xlmr.contexts([gold.sentence.words for gold in gold_sentences(data)], work, "gold")
 
 
 def tuning_sentences(data: Path, fold: int) -> NDArray[np.intp]:

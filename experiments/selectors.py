@@ -26,7 +26,7 @@ from ensemble.training.trees import Boosting
 from experiments.distilling import network_files
 from experiments.gold import inside, outside
 from experiments.networks import RECIPES, pretraining_sentences
-from experiments.teacher import usage
+from experiments.spacy_labels import usage
 
 
 class Design(NamedTuple):

@@ -1,13 +1,17 @@
 import json
 import shutil
 
+import numpy as np
 import pytest
 
 import ensemble
 from ensemble.formats.gold import in_shared_tags, read_labelled
 from ensemble.members.vocabulary import load_vocabulary
+from ensemble.syntax.relations import RELATIONS
 from ensemble.tagsets import Analysis, Tag
 from ensemble.training import labels
+from ensemble.training.examples import build_examples
+from ensemble.training.inversions import inverted
 from ensemble.training.overlap import HeldOut
 from ensemble.training.refit import train
 from tests.test_members import ANSWERS, install_replay
@@ -138,3 +142,20 @@ def test_gold_readers(tmp_path, name):
         "Pres",
         "PUNCT",
     )
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_an_inverted_sentence_keeps_its_tree_and_its_labels(made_up_gold, seed):
+    examples = build_examples((each, "taiga") for each in read_labelled(made_up_gold))
+    numbers = np.arange(len(examples.tokens))
+    changed = inverted(examples._replace(beliefs=numbers), 1, seed)
+
+    def heads(each):
+        return each.tokens[:, 2] + each.starts().repeat(each.lengths)
+
+    origins = changed.beliefs
+    assert (origins[heads(changed)] == heads(examples)[origins]).all()
+    assert (changed.tokens[:, [0, 1, 3]] == examples.tokens[origins][:, [0, 1, 3]]).all()
+    dropped = np.setdiff1d(numbers, origins)
+    assert {RELATIONS[each] for each in examples.tokens[dropped, 3]} == {"punct"}
+    assert (np.diff(origins) < 0).any()

@@ -45,8 +45,12 @@ class Examples(NamedTuple):
     def tiled(self, sentences: NDArray[np.intp]) -> Self:
         """A copy of each sentence for each time that it is listed."""
         lengths = self.lengths[sentences]
-        tokens = self.tokens[ranges(self.starts()[sentences], lengths.astype(np.intp))]
-        return self._replace(tokens=tokens, lengths=lengths)
+        return self.with_tokens(ranges(self.starts()[sentences], lengths.astype(np.intp)), lengths)
+
+    def with_tokens(self, places: NDArray[np.intp], lengths: NDArray[np.int32]) -> Self:
+        """New sentences of these tokens."""
+        beliefs = self.beliefs[places] if len(self.beliefs) else NO_ROWS
+        return self._replace(tokens=self.tokens[places], lengths=lengths, beliefs=beliefs)
 
     def save(self, path: Path) -> None:
         with atomically(path) as scratch:

@@ -46,6 +46,8 @@ class Network(nn.Module):
         super().__init__()
         self.size = size
         self.dropout = 0.0
+        # From tokens' places to their contexts, while a large encoder is trained with a teacher.
+        self.encoder: nn.Module | None = None
         self.pieces = nn.EmbeddingBag(BUCKETS, size.pieces, mode="sum", sparse=True, padding_idx=0)
         self.shapes = nn.Embedding(2 * len(Shape), size.word)
         self.project = nn.Linear(2 * load_navec().width + PROFILE + size.pieces, size.word)

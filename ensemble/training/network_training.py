@@ -3,6 +3,7 @@
 import sys
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ from ensemble.training.examples import UNLABELLED, Examples
 from ensemble.training.network_model import HIDDEN_SHAPES, Network
 
 _CHECKPOINT_STEPS = 500
+_SHARES_OF_THE_RATE = (1, 1, 0.125)  # our layers, the hashed pieces, and a pre-trained encoder
 _INFLECTION = np.zeros(PROFILE, np.bool_)
 for _span in (codes.SPAN["Case"], codes.SPAN["Number"], CASE_WITH_NUMBER):
     _INFLECTION[_span] = True
@@ -83,6 +85,8 @@ def represent(
         shapes[hide] += HIDDEN_SHAPES
     inputs = map(torch.from_numpy, (load_navec().vectors(ids), pieces, shapes, profiles))
     vectors = network.encode(*inputs)
+    if network.encoder is not None:
+        return vectors, network.read(vectors, network.encoder(places))
     contexts = torch.from_numpy(examples.contexts[places]).float() if network.size.context else None
     return vectors, network.read(vectors, contexts)
 
@@ -122,6 +126,17 @@ def _loss(
     return loss / plan.batch_tokens
 
 
+def _optimisers(network: Network) -> tuple[list[torch.optim.Optimizer], list[Tensor]]:
+    """In the order of _SHARES_OF_THE_RATE, and the weights whose gradients are dense."""
+    trained = {name: each for name, each in network.named_parameters() if each.requires_grad}
+    pieces = trained.pop("pieces.weight")
+    own = [each for name, each in trained.items() if not name.startswith("encoder.")]
+    borrowed = [each for name, each in trained.items() if name.startswith("encoder.")]
+    adam = partial(torch.optim.AdamW, betas=(0.9, 0.98), weight_decay=0.02, fused=True)
+    optimisers = [adam(own), torch.optim.SparseAdam([pieces], eps=1e-5)]
+    return optimisers + ([adam(borrowed)] if borrowed else []), [*own, *borrowed]
+
+
 def train_network(
     network: Network,
     examples: Examples,
@@ -139,11 +154,7 @@ def train_network(
         batches(examples, sentences, plan.batch_tokens, order) for _ in range(int(plan.epochs) + 1)
     ]
     groups = [group for epoch in epochs for group in epoch][: int(plan.epochs * len(epochs[0]))]
-    dense = [value for name, value in network.named_parameters() if name != "pieces.weight"]
-    optimisers = [
-        torch.optim.AdamW(dense, betas=(0.9, 0.98), weight_decay=0.02, fused=True),
-        torch.optim.SparseAdam([network.pieces.weight], eps=1e-5),
-    ]
+    optimisers, dense = _optimisers(network)
     parts: list[Network | torch.optim.Optimizer] = [network, *optimisers]
     done = 0
     if checkpoint and checkpoint.exists():
@@ -162,8 +173,8 @@ def train_network(
         network.zero_grad()
         torch.autograd.backward(loss)
         torch.nn.utils.clip_grad_norm_(dense, 3.0)
-        for optimiser in optimisers:
-            optimiser.param_groups[0]["lr"] = rate
+        for optimiser, share in zip(optimisers, _SHARES_OF_THE_RATE):
+            optimiser.param_groups[0]["lr"] = rate * share
             optimiser.step()
         losses.append(loss.item())
         on_progress(step / len(groups))
