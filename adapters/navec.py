@@ -37,6 +37,7 @@ class Navec:
         size, self.width, parts, centroids = map(int, np.frombuffer(files["pq.bin"], np.uint32, 4))
         vocabulary = gzip.decompress(files["vocab.bin"])
         self.counts = np.frombuffer(vocabulary, np.uint32, size, offset=4)
+        self._counts = self.counts.data  # far quicker to read one at a time
         self.ids = dict(zip(vocabulary[4 + 4 * size :].decode().split("\n"), range(size)))
         self.unknown = self.ids["<unk>"]
         self._codes = np.frombuffer(files["pq.bin"], np.uint8, size * parts, 16).reshape(size, -1)
@@ -51,7 +52,7 @@ class Navec:
     def count(self, word: str) -> int:
         """How often the form occurs in Navec's billion words of news."""
         found = self.ids.get(word)
-        return 0 if found is None else int(self.counts[found])
+        return 0 if found is None else self._counts[found]
 
     def vectors(self, ids: NDArray[np.integer]) -> NDArray[np.float32]:
         rows = self._codes[ids] + self._first_rows

@@ -76,6 +76,10 @@ class Pymorphy:
             "е" in word and bool(self._analyzer.word_is_known(word))
         )
 
+    def spellings(self, word: str) -> set[str]:
+        """A lower-case word as the dictionary spells it, with ё."""
+        return {parse[0] for parse in self._analyzer.parse(word)}
+
     def lexeme_forms(self, word: str) -> frozenset[str]:
         """Every form of every lexeme that a known lower-case word belongs to, folded."""
         lexemes = {(parse[2], parse[1].POS): parse for parse in self._analyzer.parse(word)}

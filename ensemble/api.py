@@ -3,7 +3,7 @@
 import threading
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from itertools import chain
 from os import PathLike
 from pathlib import Path
@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from uuid import uuid4
 
 from ensemble.adapters import Member
+from ensemble.adapters.pymorphy import CACHED_WORDS
 from ensemble.document import Document, Option, Sentence, Token
 from ensemble.engine import Engine, Tagged, open_model
 from ensemble.errors import InputError
@@ -73,6 +74,7 @@ class Ensemble:
         self.yo = yo
         named = {member.name: member for member in supplied}
         self._engine = Engine(self.model, preset, named, dictionary, yo == "keep")
+        self._readings = lru_cache(CACHED_WORDS)(self._find_readings)
         self._identity = uuid4().hex
         self._settings = {"model": folder, "dictionary": dictionary, "members": members, "yo": yo}
 
@@ -141,11 +143,12 @@ class Ensemble:
 
     def analyze(self, word: str) -> list[Analysis]:
         """Every reading of one word, without context, the likeliest first."""
-        text = _text(word, "word").strip()
-        if len(text.split()) > 1:
+        parts = _text(word, "word").split()
+        if len(parts) > 1:
             raise InputError(f"analyze takes one word, not {word[:40]!r}; for a text, use tag")
-        if not text:
-            return []
+        return list(self._readings(parts[0])) if parts else []
+
+    def _find_readings(self, text: str) -> tuple[Analysis, ...]:
         described = load_vocabulary().word(text)
         entries = self._engine.panel.proposer.for_word(text).entries
         analyses = [
@@ -156,7 +159,7 @@ class Ensemble:
         if self.dictionary and self.dictionary.covers(described.text):
             options = [Option(analysis, 0.0, ()) for analysis in analyses]
             analyses = [each.analysis for each in self.dictionary.overrule(described.text, options)]
-        return list(dict.fromkeys(analyses)) if len(analyses) > 1 else analyses
+        return tuple(dict.fromkeys(analyses))
 
     def tag_splits(self, splits: Sequence[Split], *, parse: bool = False) -> list[Document]:
         """Tag texts that are split already."""

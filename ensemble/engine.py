@@ -50,14 +50,15 @@ class Tagged(NamedTuple):
 
 @contextmanager
 def _collector_paused() -> Iterator[None]:
-    """Tokens hold no cycles, yet each few hundred would set off a search for some."""
-    was_running = gc.isenabled()
+    """A batch makes no cycles, yet each few hundred of its objects starts a search for some."""
+    if not gc.isenabled():
+        yield
+        return
     gc.disable()
     try:
         yield
     finally:
-        if was_running:
-            gc.enable()
+        gc.enable()
 
 
 @dataclass
@@ -132,6 +133,7 @@ class Engine:
         is_punctuation = np.array([tag.upos == "PUNCT" for tag in tags])
         return self._parser.parse(batch, is_punctuation, states, list(filter(None, outside)))
 
+    @_collector_paused()
     def run(self, sentences: Sentences, parse: bool) -> Tagged:
         if not any(sentences):
             return Tagged([], [], [], None, None, [])

@@ -18,7 +18,7 @@ from ensemble.selector.form_table import FormTable
 from ensemble.selector.lexicon import Lexicon
 from ensemble.selector.senses import Senses
 
-FORMAT = 2
+FORMAT = 3
 MODELS = Path(__file__).parent / "models"
 SHIPPED = MODELS / "tagging"
 MANIFEST = "manifest.json"

@@ -1,8 +1,8 @@
 """The record that every tagger's output is mapped to."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import ItemsView, Iterable, Iterator, Mapping
 from functools import lru_cache
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from ensemble.tagsets.errors import TagError
 
@@ -14,16 +14,27 @@ PARENTHETICAL = "parenthetical"
 PLURAL_ONLY = "plural-only"
 SINGULAR_ONLY = "singular-only"
 
+_made: dict[frozenset[tuple[str, str]], "Feats"] = {}
+
 
 class Feats(Mapping[str, str]):
-    """UD features: an immutable mapping whose `str` is the CoNLL-U column."""
+    """UD features: an immutable mapping whose `str` is the CoNLL-U column.
 
-    __slots__ = ("_hash", "_text", "_values")
+    Equal features are one object, so that the many caches keyed by tag hash them by address.
+    """
 
-    def __init__(self, values: Mapping[str, str] | None = None) -> None:
-        self._values = dict(sorted((values or {}).items(), key=lambda pair: pair[0].lower()))
-        self._text = "|".join(f"{name}={value}" for name, value in self._values.items()) or "_"
-        self._hash = hash(self._text)
+    __slots__ = ("_text", "_values")
+    _text: str
+    _values: dict[str, str]
+
+    def __new__(cls, values: Mapping[str, str] | None = None) -> "Feats":
+        pairs = frozenset(values.items() if values else ())
+        if (found := _made.get(pairs)) is not None:
+            return found
+        self = super().__new__(cls)
+        self._values = dict(sorted(pairs, key=lambda pair: pair[0].lower()))
+        self._text = "|".join(map("=".join, self._values.items())) or "_"
+        return _made.setdefault(pairs, self)
 
     @staticmethod
     @lru_cache(20_000)
@@ -39,6 +50,12 @@ class Feats(Mapping[str, str]):
     def __getitem__(self, name: str) -> str:
         return self._values[name]
 
+    def get(self, name: str, default: Any = None) -> Any:
+        return self._values.get(name, default)
+
+    def items(self) -> ItemsView[str, str]:
+        return self._values.items()
+
     def __contains__(self, name: object) -> bool:
         return name in self._values
 
@@ -48,13 +65,10 @@ class Feats(Mapping[str, str]):
     def __len__(self) -> int:
         return len(self._values)
 
-    def __hash__(self) -> int:
-        return self._hash
+    __hash__ = object.__hash__
 
     def __eq__(self, other: object) -> bool:
-        if isinstance(other, Feats):
-            return self._text == other._text
-        return self._values == other
+        return self is other or (type(other) is not Feats and self._values == other)
 
     def __str__(self) -> str:
         return self._text
@@ -63,7 +77,6 @@ class Feats(Mapping[str, str]):
         return repr(self._values)
 
     def __reduce__(self) -> tuple[object, tuple[str]]:
-        # String hashes differ between processes, so the stored one must not travel.
         return Feats.parse, (self._text,)
 
 
@@ -82,7 +95,8 @@ class Tag(NamedTuple):
 
     def but(self, upos: str | None = None, /, **changes: str | None) -> "Tag":
         """A copy with another part of speech or other features; None removes a feature."""
-        feats = {name: value for name, value in {**self.feats, **changes}.items() if value}
+        merged = self.feats.as_dict() | changes
+        feats = {name: value for name, value in merged.items() if value}
         return Tag(upos or self.upos, Feats(feats), self.marks)
 
     def only(self, names: Iterable[str]) -> "Tag":

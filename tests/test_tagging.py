@@ -94,10 +94,11 @@ def test_a_known_word_never_gets_an_invented_lemma():
 
 def test_the_table_of_forms_holds_what_would_be_worked_out():
     model, vocabulary = shipped_model(), load_vocabulary()
-    forms = [",", "«", "Кот", *random.Random(0).sample(common_forms(150_000), 2000)]
+    forms = [",", "«", "Кот", "1999", "ул.", "В.", "Apple", "Шёлк"]
+    forms += random.Random(0).sample(common_forms(150_000), 2000)
     words = [vocabulary.word(form) for form in forms if model.form_table.find([form])[0] >= 0]
     direct, tabulated = Proposer(model.lexicon), Proposer(model.lexicon, model.form_table)
-    assert len(words) > 1500 and words[0].text == ","
+    assert len(words) > 1500 and [word.text for word in words[:8]] == forms[:8]
     assert [direct.for_word(w.text).rows for w in words] == [
         tabulated.for_word(w.text).rows for w in words
     ]

@@ -1,3 +1,5 @@
+import pickle
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -164,3 +166,16 @@ def test_the_command_converts(cli):
         cli("convert", "--from", "multext", "--to", "mystem", "Ncfsgn")[1] == "S,жен,неод=род,ед\n"
     )
     assert "tag 2" in cli("convert", "--from", "multext", "--to", "ud", "Ncfsgn", "?")[2]
+
+
+def test_spacys_name_for_short_forms_is_understood():
+    theirs = Tag.parse("ADJ Gender=Neut|Number=Sing|StyleVariant=Short")
+    assert ud.restrict(theirs) == Tag.parse("ADJ Gender=Neut|Number=Sing|Variant=Short")
+
+
+@given(any_tags)
+def test_equal_features_are_equal_however_they_were_made(tag):
+    backwards = Feats(dict(reversed(list(tag.feats.items()))))
+    copies = [backwards, Feats.parse(str(tag.feats)), pickle.loads(pickle.dumps(tag.feats))]
+    assert {tag.feats, *copies} == {tag.feats} and tag.feats == dict(backwards)
+    assert tag.feats != tag.but(Extra="Yes").feats

@@ -17,6 +17,8 @@ Indices = NDArray[np.intp]
 Flags = NDArray[np.bool_]
 Listing = tuple[Indices, NDArray[np.uint8], Flags]  # by word: its row, its shape, whether known
 
+_LAST_PLAIN = int(Shape.UPPER)  # NumPy is slow to take an enum
+
 
 class Table(Protocol):
     """What a model has worked out in advance for common forms."""
@@ -45,13 +47,16 @@ class Batch:
         self.rows, self._shapes, known = table.find(self.texts) if table else _unlisted(size)
         others = (self.rows < 0).nonzero()[0]
         self.is_respelled = np.zeros(size, np.bool_)  # by word; a common form's capital aside
-        if words := self.words(others):
+        self.unlisted = others
+        if len(others):
+            words = self.words(others)
             self._shapes[others] = [word.shape.value for word in words]
             known[others] = [word.known for word in words]
             self.is_respelled[others] = [word.text != word.spelling for word in words]
             self.rows[others] = list(map(table.row, words)) if table else -1
+            self.unlisted = others[self.rows[others] < 0]
         self.shapes, self.known = self._shapes[self.word_of], known[self.word_of]
-        self.is_plain = self.shapes <= Shape.UPPER.value  # NumPy is slow to take an enum
+        self.is_plain = self.shapes <= _LAST_PLAIN
 
     def __len__(self) -> int:
         return len(self.word_of)
@@ -67,8 +72,7 @@ class Batch:
             return word_inputs(self.words(indices))
         rows = self.rows[indices]
         inputs = self._table.word_inputs(rows, self._shapes[indices])
-        new = (rows < 0).nonzero()[0]
-        if len(new):
+        if len(self.unlisted) and len(new := (rows < 0).nonzero()[0]):
             for column, fresh in zip(inputs, word_inputs(self.words(indices[new])), strict=True):
                 column[new] = fresh  # type: ignore[index]
         return inputs
@@ -89,5 +93,5 @@ def objects(values: Sequence[object]) -> NDArray[np.object_]:
 
 def ranges(starts: Indices, lengths: Indices) -> Indices:
     """range(start, start + length) for each pair, end to end."""
-    offsets = (starts - lengths.cumsum() + lengths).repeat(lengths)
+    offsets = (starts - np.add.accumulate(lengths) + lengths).repeat(lengths)
     return np.asarray(offsets + np.arange(len(offsets)))

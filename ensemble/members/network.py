@@ -59,6 +59,10 @@ class Network:
 
     def predict(self, batch: Batch, *, keep_states: bool = False) -> Prediction:
         vectors = self._word_vectors(batch)
+        if len(batch.lengths) == 1:  # nothing to sort or pad
+            words = vectors.take(batch.word_of, 0)[:, None]
+            outputs = self._read(words, batch.lengths.astype(np.int32), np.arange(len(batch)))
+            return Prediction(*outputs)
         scores = np.empty((len(batch), codes.CODES), np.float32)
         kept = None
         for group in _similar_lengths(batch.lengths):
@@ -86,8 +90,8 @@ class Network:
             navec_ids, pieces, shapes, profiles = batch.word_inputs(chunk)
             navec = self._navec.vectors(navec_ids).reshape(len(shapes), -1)
             encoded = self._encode(navec, profiles.astype(np.float32), pieces, shapes)[0]
-            found[chunk] = encoded.view(f"V{encoded[0].nbytes}").ravel().tolist()
-        self.vectors.update(zip(map(batch.texts.__getitem__, new.tolist()), found[new].tolist()))
+            found[chunk] = vectors = encoded.view(f"V{encoded[0].nbytes}").ravel().tolist()
+            self.vectors.update(zip(map(batch.texts.__getitem__, chunk.tolist()), vectors))
         return np.frombuffer(b"".join(found.tolist()), np.float32).reshape(len(found), -1)
 
 

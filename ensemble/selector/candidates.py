@@ -15,6 +15,8 @@ from ensemble.selector import rows
 from ensemble.selector.rows import Proposals
 from ensemble.tagsets import Tag
 
+_HALF, _MIXER = np.array(32, np.uint64), np.array(0x9E3779B97F4A7C15, np.uint64)
+
 
 @dataclass
 class Candidates:
@@ -43,10 +45,10 @@ class Candidates:
         return len(self.tokens)
 
     def column(self, name: str) -> NDArray[Any]:
-        return self.table[name].take(self.items, axis=0)
+        return self.table[name].take(self.items, 0)
 
     def classes(self) -> Indices:
-        return self.table["codes"][:, codes.COLUMN["Class"]].take(self.items).astype(np.intp)
+        return self.table["codes"][:, codes.COLUMN["Class"]][self.items].astype(np.intp)
 
     def analyses(self) -> tuple[list[str], list[Tag]]:
         return self.lemmas[self.items].tolist(), self.tags[self.items].tolist()
@@ -79,15 +81,16 @@ class Candidates:
 class Groups:
     """Runs of equal keys, such as the candidates of each token."""
 
-    def __init__(self, keys: Indices) -> None:
+    def __init__(self, keys: Indices, count: int = 0) -> None:
+        """Give a `count` if the keys are all the numbers below it, which is quicker."""
+        if count:
+            self.starts, self.owner = keys.searchsorted(np.arange(count)), keys
+            return
         is_first = np.empty(len(keys), np.bool_)
         is_first[:1] = True
         np.not_equal(keys[1:], keys[:-1], out=is_first[1:])
         self.starts = is_first.nonzero()[0]
         self.owner = is_first.cumsum() - 1
-
-    def sizes(self) -> Indices:
-        return np.bincount(self.owner)
 
     def max(self, values: NDArray[Any]) -> NDArray[Any]:
         return np.maximum.reduceat(values, self.starts)
@@ -105,12 +108,9 @@ class Groups:
 
 def alike(candidates: Candidates, *, lemma: bool = True, core: bool = True) -> Indices:
     """A number shared by a token's candidates that agree in lemma, core tag, or both."""
-    keys = candidates.column("lemma").astype(np.uint64) * np.uint64(lemma)
+    keys = candidates.tokens.view(np.uint64) << _HALF
+    if lemma:
+        keys ^= candidates.column("lemma")
     if core:
-        packed = candidates.column("core").view(np.uint64).ravel()
-        keys ^= (packed * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(32)
-    keys |= candidates.tokens.astype(np.uint64) << np.uint64(32)
-    order = keys.argsort(kind="stable")
-    numbers = np.empty(len(keys), np.intp)
-    numbers[order] = Groups(keys[order].view(np.int64)).owner
-    return numbers
+        keys ^= (candidates.column("core").view(np.uint64).ravel() * _MIXER) >> _HALF
+    return np.sort(keys).searchsorted(keys)

@@ -13,6 +13,7 @@ from ensemble.selector.rows import CASE, FACT, GENDER, NUMBER, POS, lemma_hash
 from ensemble.tagsets import Tag, ud
 
 _RULED_OUT = -6.0  # in log probability
+_TITLE = int(Shape.TITLE)
 _FRIEND, _I = lemma_hash("друг"), lemma_hash("я")
 _SURNAME = Tag.parse("PROPN Animacy=Anim|Gender=Fem|NameType=Sur|Number=Sing")
 
@@ -21,7 +22,7 @@ def _have(candidates: Candidates, **values: str) -> Flags:
     """Which candidates have all these values of the features that `codes` lists."""
     wanted = [codes.code(name, value) for name, value in values.items()]
     columns = [codes.COLUMN[name] for name in values]
-    return np.asarray((candidates.column("codes")[:, columns] == wanted).all(1))
+    return np.asarray((candidates.column("codes").take(columns, 1) == wanted).all(1))
 
 
 def surnames(batch: Batch, leaders: Candidates) -> list[tuple[int, Tag]]:
@@ -29,8 +30,11 @@ def surnames(batch: Batch, leaders: Candidates) -> list[tuple[int, Tag]]:
 
     The treebanks keep a man's, as in Иван Грозный, an adjective.
     """
-    is_title = batch.shapes == Shape.TITLE.value
+    is_title = batch.shapes == _TITLE
     tokens = (is_title[1:] & is_title[:-1]).nonzero()[0] + 1
+    if not len(tokens):
+        return []
+    tokens = tokens[_have(leaders.subset(tokens), Class="ADJ", Degree="Pos", Gender="Fem")]
     if not len(tokens):
         return []
     names, words = leaders.subset(tokens - 1), leaders.subset(tokens)
@@ -38,7 +42,7 @@ def surnames(batch: Batch, leaders: Candidates) -> list[tuple[int, Tag]]:
     agree = (names.column("core")[:, inflection] == words.column("core")[:, inflection]).all(1)
     agree &= batch.sentence_of[tokens] == batch.sentence_of[tokens - 1]
     is_name = _have(names, NameType="Giv") | _have(names, NameType="Pat")
-    tokens = tokens[agree & is_name & _have(words, Class="ADJ", Degree="Pos", Gender="Fem")]
+    tokens = tokens[agree & is_name]
     tags = leaders.subset(tokens).analyses()[1]
     return [
         (at, _SURNAME.but(Case=tag.feats.get("Case"))) for at, tag in zip(tokens.tolist(), tags)
@@ -63,13 +67,13 @@ def penalties(
             candidates,
             priors,
         )
-    if len(verbless := _in_need_of_a_verb(batch, leaders)):
-        at = np.isin(candidates.tokens, verbless).nonzero()[0]
+    if len(subjects := (leaders.column("lemma") == _I).nonzero()[0]):
+        at = _in_need_of_a_verb(batch, leaders, subjects)[candidates.tokens].nonzero()[0]
         is_verb = _have(candidates.subset(at), Class="VERB Fin", Person="1", Number="Sing")
         is_verb &= candidates.subset(at).column("facts")[:, FACT["origin"]] == PLAIN
         _promote(found, at, is_verb, candidates, priors)
-    at, is_wrong = _reciprocal(batch, candidates)
-    found[at] = _RULED_OUT * is_wrong
+    if len(at := (candidates.column("lemma") == _FRIEND).nonzero()[0]):
+        found[at] = _RULED_OUT * _misread_friends(batch, candidates.subset(at))
     return found
 
 
@@ -77,38 +81,34 @@ def _promote(
     found: Floats, at: Indices, wanted: Flags, candidates: Candidates, priors: Floats
 ) -> None:
     """Where a token has wanted candidates, its others fall far behind the best of them."""
+    if not np.count_nonzero(wanted):
+        return
     groups = Groups(candidates.tokens[at])
     best = groups.max(np.where(wanted, priors[at], -np.inf))[groups.owner]
     behind = ~wanted & np.isfinite(best)
     found[at[behind]] = (best + _RULED_OUT - priors[at])[behind].clip(max=0)
 
 
-def _in_need_of_a_verb(batch: Batch, leaders: Candidates) -> Indices:
+def _in_need_of_a_verb(batch: Batch, leaders: Candidates, subjects: Indices) -> Flags:
     """The tokens of sentences that have я and no other verb, but for those after a preposition.
 
     So мою is the verb in Я мою посуду, and берегу is not in Я на берегу.
     """
-    subjects: Indices = (leaders.table["lemma"] == _I)[leaders.items].nonzero()[0]
-    if not len(subjects):
-        return subjects
     classes, sentence = leaders.classes(), batch.sentence_of
-    has_i = sentence[subjects[_have(leaders.subset(subjects), Case="Nom")]]
+    has_i = np.zeros(len(batch.lengths), np.bool_)
+    has_i[sentence[subjects[_have(leaders.subset(subjects), Case="Nom")]]] = True
     is_alone = np.bincount(sentence, PREDICATE[classes])[sentence] == PREDICATE[classes]
-    opener = np.roll(np.maximum.accumulate(leaders.tokens * ~INSIDE_PHRASE[classes]), 1)
+    opener = np.maximum.accumulate(leaders.tokens * ~INSIDE_PHRASE[classes])[leaders.tokens - 1]
     is_inside = (opener < leaders.tokens) & (sentence[opener] == sentence)
     is_governed = PREPOSITION[classes[opener]] & is_inside
-    return np.flatnonzero(np.isin(sentence, has_i) & is_alone & batch.known & ~is_governed)
+    return np.asarray(has_i[sentence] & is_alone & batch.known & ~is_governed)
 
 
-def _reciprocal(batch: Batch, candidates: Candidates) -> tuple[Indices, Flags]:
+def _misread_friends(batch: Batch, rivals: Candidates) -> Flags:
     """друг is a pronoun in друг друга and друг с другом, and a noun everywhere else."""
-    chosen = (candidates.table["lemma"] == _FRIEND)[candidates.items].nonzero()[0]
-    if not len(chosen):
-        return chosen, np.zeros(0, np.bool_)
-    rivals = candidates.subset(chosen)
     tokens = rivals.tokens[Groups(rivals.tokens).starts]
     opens = [word.spelling == "друг" for word in batch.words_at(tokens[:-1])]
     pairs = np.array(opens, np.bool_) & (np.diff(tokens) <= 2)
     pairs &= np.diff(batch.sentence_of[tokens]) == 0
     is_paired = np.isin(rivals.tokens, [tokens[:-1][pairs], tokens[1:][pairs]])
-    return chosen, is_paired != (rivals.column("core")[:, POS] == ud.UPOS.index("PRON"))
+    return np.asarray(is_paired != (rivals.column("core")[:, POS] == ud.UPOS.index("PRON")))

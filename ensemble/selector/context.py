@@ -32,7 +32,7 @@ _TO_THE_RIGHT = [(_ANY, 0), (PREDICATE, 1), (_NOUN, 1)]
 _COUNTS, _IN_CLAUSE = map(np.array, zip(*_TO_THE_LEFT, *_TO_THE_RIGHT))
 _IS_RIGHT = (np.arange(len(_COUNTS)) >= len(_TO_THE_LEFT)).astype(np.intp)[:, None]
 
-_FEATURES = [CASE, NUMBER, GENDER, PERSON]
+_FEATURES = np.array([CASE, NUMBER, GENDER, PERSON])
 _COMPARED = {
     "clashes_before": (1, 1, 1, 0),
     "clashes_after": (1, 1, 1, 0),
@@ -60,8 +60,8 @@ def context_columns(batch: Batch, leaders: Candidates, rivals: Candidates) -> Co
     others = np.array([before, after, modifier, next_noun, last_noun, verb, preposition])
     is_absent = others == _NOBODY
 
-    ours = own.T[_FEATURES, None] * _IS_COMPARED
-    theirs = core.T[_FEATURES].take(others[:-1], axis=1)
+    ours = own.T.take(_FEATURES, 0)[:, None] * _IS_COMPARED
+    theirs = core.T.take(_FEATURES, 0).take(others[:-1], 1)
     clashes = ((ours != theirs) & (ours * theirs > 0)).sum(0, np.int8)
     columns: Columns = dict(zip(_COMPARED, clashes - is_absent[:-1]))
 
@@ -75,9 +75,10 @@ def context_columns(batch: Batch, leaders: Candidates, rivals: Candidates) -> Co
     columns["governs_next_noun"] = np.where(next_case == 0, -1, governs)
 
     clause, cases = batch.sentence_of + boundaries, core[:-1, CASE] * _NOUN[real]
+    own_clause = clause[at]
     for name, wanted in (("other_subjects", _NOMINATIVE), ("other_objects", _ACCUSATIVE)):
         holds = cases == wanted
-        columns[name] = np.bincount(clause, holds)[clause[at]] - holds[at]
+        columns[name] = np.bincount(clause, holds)[own_clause] - holds[at]
     offsets = (others - at) * ~is_absent
     return columns | {
         "class_before": classes[before],

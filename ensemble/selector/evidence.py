@@ -93,7 +93,7 @@ class Panel:
         }
         beliefs = _mean([prediction.log_probabilities for prediction in predictions.values()])
         priors = _priors(candidates, beliefs)
-        best = Groups(candidates.tokens).argmax(priors)
+        best = Groups(candidates.tokens, len(batch)).argmax(priors)
         listed = candidates.subset(best)
         surnames = constraints.surnames(batch, listed)
         guessed = (
@@ -107,18 +107,20 @@ class Panel:
             unmatched = self._unmatched(batch, answer, votes.count(answer, candidates)[1])
             candidates, priors = _extended(candidates, priors, unmatched, beliefs)
         cast = {name: votes.count(answer, candidates)[0] for name, answer in answers.items()}
-        support = sum(
-            (each[:, 0].clip(0) for each in cast.values()), np.zeros(len(priors), np.float32)
-        )
+        support = np.zeros(len(priors), np.float32)
+        for each in cast.values():
+            support += np.maximum(each[:, 0], 0)
         if beliefs is None:
             priors = priors + 2 * support
         senses = self._senses.penalties(batch, candidates)
         senses += constraints.penalties(batch, candidates, priors, listed, surnames)
         priors = priors + senses
-        groups = Groups(candidates.tokens)
+        groups = Groups(candidates.tokens, len(batch))
         leaders = groups.argmax(priors)
-        close = (priors >= priors[leaders][groups.owner] - self.effort.margin) | (support >= 0.5)
-        rivals = _contested(candidates, priors + 100 * support, close.nonzero()[0])
+        is_close, strength = priors >= priors[leaders][groups.owner] - self.effort.margin, priors
+        if cast:
+            is_close, strength = is_close | (support >= 0.5), priors + 100 * support
+        rivals = _contested(candidates, strength, is_close.nonzero()[0])
         scored = candidates.subset(rivals)
         contest = Contest(scored, Groups(scored.tokens), alike(scored))
         choices = dict.fromkeys(predictions, leaders)
@@ -131,24 +133,24 @@ class Panel:
 
     def _listed(self, batch: Batch) -> Candidates:
         """What each word may be, whatever its context."""
-        is_new = batch.rows < 0
         tabulated = self._table and self._table.candidates(batch.rows, batch.word_of)
-        if tabulated and not is_new.any():
+        if tabulated and not len(batch.unlisted):
             return tabulated
-        proposals = [
-            self.proposer.for_word(batch.texts[word]) for word in is_new.nonzero()[0].tolist()
-        ]
+        proposals = [self.proposer.for_word(batch.texts[word]) for word in batch.unlisted.tolist()]
+        is_new = batch.rows < 0
         new = is_new[batch.word_of].nonzero()[0]
-        candidates = Candidates.of(proposals, new, (is_new.cumsum() - 1)[batch.word_of[new]])
+        candidates = Candidates.of(proposals, new, batch.unlisted.searchsorted(batch.word_of[new]))
         return candidates.merged(tabulated)[0] if tabulated else candidates
 
     def _guessed_tags(
         self, batch: Batch, beliefs: Floats, leaders: Candidates, best: Floats
     ) -> list[tuple[int, Tag]]:
         """The network's own tags, where the dictionary may lack the right one."""
-        listed_name = (leaders.classes() == _NAME) & (best > _GOOD_FIT)
-        new_name = (beliefs[:, _NAME] > _MAYBE_A_NAME) & ~listed_name
-        is_open = ~batch.known | (best < _POOR_FIT) | new_name
+        may_be_name = beliefs[:, _NAME] > _MAYBE_A_NAME
+        is_open = ~batch.known | (best < _POOR_FIT)
+        if not np.count_nonzero(is_open | may_be_name):
+            return []
+        is_open |= may_be_name & ~((leaders.classes() == _NAME) & (best > _GOOD_FIT))
         margin = self.effort.guess_margin
         tokens = (is_open & batch.is_plain & (best < margin)).nonzero()[0]
         if not len(tokens):
@@ -172,7 +174,7 @@ class Panel:
             return {}
         wanted = shown = np.ones(len(batch), np.bool_)
         if self.effort.consult_below <= 1:
-            groups, same = Groups(candidates.tokens), alike(candidates, lemma=False)
+            groups, same = Groups(candidates.tokens, len(batch)), alike(candidates, lemma=False)
             sureness = groups.max(np.bincount(same, groups.softmax(priors))[same])
             wanted = (sureness < self.effort.consult_below) & batch.is_plain
             doubtful = wanted.nonzero()[0][:, None]
@@ -219,11 +221,11 @@ def _extended(
 
 def _contested(candidates: Candidates, strength: NDArray[np.floating], close: Indices) -> Indices:
     """The close candidates of tokens that have several, at most _MAX_RIVALS to a token."""
-    groups = Groups(candidates.tokens[close])
-    sizes = groups.sizes()[groups.owner]
+    tokens = candidates.tokens[close]
+    sizes = np.bincount(tokens)[tokens]
     keep = sizes > 1
     crowded = (sizes > _MAX_RIVALS).nonzero()[0]
     if len(crowded):
-        order = crowded[np.lexsort((-strength[close[crowded]], groups.owner[crowded]))]
-        keep[order] = crowded - groups.starts[groups.owner[crowded]] < _MAX_RIVALS
+        order = crowded[np.lexsort((-strength[close[crowded]], tokens[crowded]))]
+        keep[order] = crowded - tokens.searchsorted(tokens[crowded]) < _MAX_RIVALS
     return np.asarray(close[keep])

@@ -1,6 +1,7 @@
 """The selector's features. Training and tagging both build them here."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 
 import numpy as np
 
@@ -23,7 +24,8 @@ _COMPARED_FACTS = (
     "news_count",
     "inflected_count",
 )
-_BEHIND = {f"{name}_behind": rows.FACT[name] for name in _COMPARED_FACTS}
+_BEHIND = [f"{name}_behind" for name in _COMPARED_FACTS]
+_COMPARED_COLUMNS = np.array([rows.FACT[name] for name in _COMPARED_FACTS])
 
 
 def feature_columns(evidence: Evidence) -> Columns:
@@ -52,8 +54,8 @@ def feature_columns(evidence: Evidence) -> Columns:
         "position": rivals.tokens - batch.starts[batch.sentence_of[rivals.tokens]],
     }
     columns |= dict(zip(rows.FACTS, facts.T))
-    compared = facts[:, list(_BEHIND.values())]
-    columns |= dict(zip(_BEHIND, (groups.max(compared)[groups.owner] - compared).T))
+    compared = facts.take(_COMPARED_COLUMNS, 1)
+    columns |= dict(zip(_BEHIND, (groups.max(compared).take(groups.owner, 0) - compared).T))
     columns |= {name: own[:, codes.COLUMN[name]] for name in _OWN_VALUES}
     for member, prediction in evidence.predictions.items():
         scores = rivals.code_scores(prediction.log_probabilities)
@@ -67,4 +69,5 @@ def feature_columns(evidence: Evidence) -> Columns:
 
 def as_matrix(columns: Columns, names: Sequence[str]) -> Floats:
     """A selector reads the features that it was trained on, by name."""
-    return np.ascontiguousarray(np.array([columns[name] for name in names], np.float32).T)
+    cells = np.concatenate(itemgetter(*names)(columns), dtype=np.float32)
+    return cells.reshape(len(names), -1).T.copy()

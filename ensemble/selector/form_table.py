@@ -4,6 +4,7 @@ The table changes no answer: it holds what `Proposer.for_word` and `word_inputs`
 """
 
 import io
+import re
 from collections.abc import Sequence
 from itertools import count, repeat
 
@@ -20,17 +21,12 @@ from ensemble.selector.candidates import Candidates
 from ensemble.tagsets import Tag
 
 _ORIGIN = rows.FACT["origin"] - rows.FACT["score"]
-_LOWER, _TITLE, _OTHER = int(Shape.LOWER), int(Shape.TITLE), int(Shape.UPPER)
+_LOWER, _TITLE = int(Shape.LOWER), int(Shape.TITLE)
+_CAPITALISED = re.compile("[А-ЯЁ](?:-?[а-яё]++)*+")
 
 
 def _lines(data: NDArray[np.uint8]) -> list[str]:
     return data.tobytes().decode().split("\n")
-
-
-def _plain_shape(text: str, lowered: str) -> int:
-    if text == lowered:
-        return _LOWER
-    return _TITLE if text >= "Ё" and text == lowered.capitalize() else _OTHER
 
 
 class FormTable:
@@ -40,24 +36,29 @@ class FormTable:
         self._rows = dict(zip(_lines(arrays.pop("forms")), count()))
         self._lemmas = objects(_lines(arrays.pop("lemmas")))
         self._tags = objects(list(map(Tag.parse, _lines(arrays.pop("tags")))))
-        self._sizes = arrays["sizes"].astype(np.intp)
+        self._sizes = np.append(arrays["sizes"], 0).astype(np.intp)  # the row -1 has nothing
         self._starts = self._sizes.cumsum() - self._sizes
         self._known = (arrays["profiles"][:, KNOWN] > 0)[arrays["profile_of"]]
-        # Not 0 for punctuation, which format 1 did not list.
-        self._shapes = arrays.get("shapes", np.zeros(len(self._sizes), np.uint8))
+        # Format 1 listed Russian words alone.
+        self._shapes = arrays.get("shapes", np.zeros(len(self._known), np.uint8))
 
     def row(self, word: Word) -> int:
         """-1 for a word that the table lacks."""
-        row = self._rows.get(word.spelling, -1)
-        return row if self._shapes[row] == (0 if word.is_plain else word.shape.value) else -1
+        form, shape = (word.spelling, _LOWER) if word.is_plain else (word.text, int(word.shape))
+        row = self._rows.get(form, -1)
+        return row if self._shapes[row] == shape else -1
 
     def find(self, texts: Sequence[str]) -> Listing:
-        """Forms as listed or with one capital. Any other has the row -1."""
-        lowered = list(map(str.lower, texts))
-        found = np.fromiter(map(self._rows.get, lowered, repeat(-1)), np.intp, len(texts))
-        shapes = np.fromiter(map(_plain_shape, texts, lowered), np.uint8, len(texts))
-        found[shapes == _OTHER] = -1
-        return found, shapes | self._shapes[found], self._known[found]
+        """Forms as listed, or Russian words with one capital. Any other has the row -1."""
+        row_of = self._rows.get
+        found = np.fromiter(map(row_of, texts, repeat(-1)), np.intp, len(texts))
+        others, shapes = (found < 0).nonzero()[0], self._shapes[found]
+        shapes[others] = _TITLE
+        found[others] = [
+            row_of(text.lower(), -1) if _CAPITALISED.fullmatch(text) else -1
+            for text in map(texts.__getitem__, others.tolist())
+        ]
+        return found, shapes, self._known[found]
 
     def _table(
         self, items: Indices | slice
@@ -69,14 +70,15 @@ class FormTable:
             arrays["own_bytes"].take(arrays["own_of"][items], axis=0),
             arrays["lemma_bytes"].take(lemmas, axis=0),
         )
-        return self._lemmas[lemmas], self._tags[tags], np.concatenate(parts, axis=1)
+        return self._lemmas.take(lemmas), self._tags.take(tags), np.concatenate(parts, axis=1)
 
     def candidates(self, listed: Indices, word_of: Indices) -> Candidates:
         """For the tokens of the words that have a row."""
-        sizes = np.where(listed < 0, 0, self._sizes[listed])
+        sizes = self._sizes[listed]
         lemmas, tags, table = self._table(ranges(self._starts[listed], sizes))
-        tokens = np.arange(len(word_of)).repeat(sizes[word_of])
-        items = ranges((sizes.cumsum() - sizes)[word_of], sizes[word_of])
+        by_token = sizes[word_of]
+        tokens = np.arange(len(word_of)).repeat(by_token)
+        items = ranges((np.add.accumulate(sizes) - sizes)[word_of], by_token)
         return Candidates(tokens, items, lemmas, tags, table.view(rows.ROW).ravel())
 
     def proposals(self, row: int) -> rows.Proposals:

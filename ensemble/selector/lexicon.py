@@ -13,8 +13,13 @@ from ensemble.tagsets import Tag, fold, ud
 LONGEST_ENDING = 5
 GOVERNED_CASES = ("Nom", "Gen", "Dat", "Acc", "Ins", "Loc")
 
-_decode = json.JSONDecoder().raw_decode
 _NESTED = ("forms", "headwords", "edits", "government")
+
+
+@lru_cache(20_000)
+def _decode(text: str) -> Any:
+    """Many keys have equal values, which are then shared and must not be changed."""
+    return json.loads(text)
 
 
 def _compact(value: object) -> str:
@@ -28,10 +33,11 @@ class _Unparsed(Mapping[str, Any]):
         self._texts = texts
 
     def get(self, key: str, default: Any = None) -> Any:
-        return self[key] if key in self._texts else default
+        text = self._texts.get(key)
+        return default if text is None else _decode(text)
 
     def __getitem__(self, key: str) -> Any:
-        return _decode(self._texts[key])[0]
+        return _decode(self._texts[key])
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._texts)
@@ -93,4 +99,9 @@ def lemma_key(lemma: str, tag: Tag) -> str:
 
 def headword_key(lemma: str, tag: Tag) -> str:
     """Plurals are counted apart, since выборы is a lemma and выбор another."""
-    return f"{lemma} {tag.upos} {tag.feats.get('Number') == 'Plur':d}"
+    return lemma + _headword_class(tag)
+
+
+@lru_cache(20_000)
+def _headword_class(tag: Tag) -> str:
+    return f" {tag.upos} {tag.feats.get('Number') == 'Plur':d}"

@@ -124,13 +124,12 @@ class Proposer:
                 rows.tag_columns(tag),
                 bytes((int(255 * min(score, 1) ** 0.5), origin, lemma == word.spelling)),
                 _form_columns(lemma, tag, attested) if attested else _UNSEEN,
-                self._lemma_columns(lemma, *rows.lemma_class(tag)),
+                self._lemma_columns(lemma, rows.lemma_class(tag)),
             )
         return Proposals(entries, b"".join(parts))
 
-    def _describe_lemma(self, lemma: str, upos: str, plural: bool) -> bytes:
+    def _describe_lemma(self, lemma: str, tag: Tag) -> bytes:
         lexicon, folded = self._lexicon, fold(lemma)
-        tag = rows.plain_tag(upos, plural)
         outcomes = lexicon.headwords.get(headword_key(lemma, tag), {})
         kept = outcomes.get(folded, 0)
         counts = (

@@ -1,6 +1,6 @@
 """A candidate as a row of bytes, so that cached rows join into a batch's table at no cost."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
 from math import log2
 from typing import NamedTuple
 from zlib import crc32
@@ -10,12 +10,13 @@ import numpy as np
 from ensemble.adapters.pymorphy import Entry
 from ensemble.members import codes
 from ensemble.selector.lexicon import GOVERNED_CASES
-from ensemble.tagsets import Tag, fold, ud
+from ensemble.tagsets import Feats, Tag, fold, ud
 from ensemble.tagsets.analysis import INTRANSITIVE, PLURAL_ONLY, TRANSITIVE
 
 # Within `core`, 0 stands for no value.
 POS, CASE, GENDER, NUMBER, PERSON, TENSE, MOOD, VERB_FORM = range(8)
 NO_GOVERNMENT = [0] * len(GOVERNED_CASES)
+_PLURAL = Feats({"Number": "Plur"})
 
 # What the selector is told of a candidate before context, in the order of the row.
 FACTS = (
@@ -63,15 +64,12 @@ def tag_columns(tag: Tag) -> bytes:
 
 
 @lru_cache(50_000)
-def lemma_class(tag: Tag) -> tuple[str, bool]:
-    return tag.upos, tag.feats.get("Number") == "Plur"
+def lemma_class(tag: Tag) -> Tag:
+    """All of a tag that the counts of its lemma depend on."""
+    return Tag(tag.upos, _PLURAL) if tag.feats.get("Number") == "Plur" else Tag(tag.upos)
 
 
-@cache
-def plain_tag(upos: str, plural: bool) -> Tag:
-    return Tag(upos).but(Number="Plur" if plural else None)
-
-
+@lru_cache(20_000)
 def scaled(count: int) -> int:
     """A count on a logarithmic scale that fits a byte."""
     return int(4 * log2(count + 1))

@@ -22,6 +22,10 @@ Probabilities = NDArray[np.float64]
 # The trees add their correction to this much of the prior.
 PRIOR_WEIGHT = 0.8
 
+_NAME = codes.code("Class", "PROPN")
+_CASELESS = (Shape.SMALL_NUMBER, Shape.YEAR, Shape.NUMBER, Shape.FRACTION, Shape.PUNCTUATION)
+_KEEPS_CAPITALS = np.array([shape > Shape.UPPER and shape not in _CASELESS for shape in Shape])
+
 
 class Verdict(NamedTuple):
     winners: Indices  # by token
@@ -57,10 +61,10 @@ def judge(evidence: Evidence, corrections: Floats) -> Verdict:
         own = groups.softmax(PRIOR_WEIGHT * evidence.priors[chosen] + corrections)
         pooled = np.bincount(same, own)[same]
         best = groups.argmax(pooled + 1e-6 * own)
-        shares[winners[rivals.tokens]] = 0
+        tokens = rivals.tokens[best]
+        shares[winners[tokens]] = 0
         shares[chosen] = own
-        winners[rivals.tokens[best]] = chosen[best]
-        support[rivals.tokens[best]] = pooled[best]
+        winners[tokens], support[tokens] = chosen[best], pooled[best]
     return Verdict(winners, shares, support)
 
 
@@ -69,12 +73,13 @@ def confidence_signals(evidence: Evidence, verdict: Verdict) -> tuple[Probabilit
     winners = evidence.candidates.subset(verdict.winners)
     facts, prior = winners.column("facts"), evidence.priors[verdict.winners]
     doubt = np.log(1.002 - verdict.support)
+    is_unknown = ~evidence.batch.known
     signals = [
         doubt,
         np.log(verdict.support),
         np.log(0.002 - np.minimum(prior, 0)),
-        ~evidence.batch.known,
-        doubt * ~evidence.batch.known,
+        is_unknown,
+        doubt * is_unknown,
         facts[:, rows.FACT["origin"]] >= LEXICON,
         facts[:, rows.FACT["unchanged"]],
         facts[:, rows.FACT["tag_share"]] / 255,
@@ -82,15 +87,15 @@ def confidence_signals(evidence: Evidence, verdict: Verdict) -> tuple[Probabilit
         facts[:, rows.FACT["form_count"]] == 0,
     ]
     classes = winners.classes()
-    return np.array(signals, np.float64).T.copy(), classes
+    return np.concatenate(signals, dtype=np.float64).reshape(len(signals), -1).T.copy(), classes
 
 
 def winning_analyses(evidence: Evidence, verdict: Verdict) -> tuple[list[str], list[Tag]]:
     """Each token's lemma, with its capitals, and its tag."""
     batch, winners = evidence.batch, evidence.candidates.subset(verdict.winners)
     lemmas, tags = winners.analyses()
-    is_name = winners.classes() == codes.code("Class", "PROPN")
-    may_change = is_name | batch.is_respelled[batch.word_of] | (batch.shapes == Shape.HASHTAG.value)
+    is_name = winners.classes() == _NAME
+    may_change = is_name | batch.is_respelled[batch.word_of] | _KEEPS_CAPITALS[batch.shapes]
     tokens = may_change.nonzero()[0]
     for token, word in zip(tokens.tolist(), batch.words_at(tokens)):
         lemmas[token] = word.recase(lemmas[token], tags[token])

@@ -59,13 +59,13 @@ class Senses:
         places = self._lemmas[:-1].searchsorted(hashes)
         chosen = (self._lemmas[places] == hashes)[candidates.items].nonzero()[0]
         tokens, senses = candidates.tokens[chosen], places[candidates.items[chosen]]
-        if not ((tokens[1:] == tokens[:-1]) & (senses[1:] != senses[:-1])).any():
+        if not np.count_nonzero((tokens[1:] == tokens[:-1]) & (senses[1:] != senses[:-1])):
             return penalties
         same_tag = alike(candidates.subset(chosen), lemma=False)
         any_sense = np.zeros(len(chosen), np.intp)
         any_sense[same_tag] = senses
         rivalled = np.bincount(same_tag, senses != any_sense[same_tag])[same_tag] > 0
-        if not rivalled.any():
+        if not np.count_nonzero(rivalled):
             return penalties
         chosen, same_tag, senses = chosen[rivalled], same_tag[rivalled], senses[rivalled]
         groups = Groups(candidates.tokens[chosen])

@@ -28,11 +28,11 @@ def sentence_ends(tokens: Tokens, is_common_word: Callable[[str], bool]) -> list
     words = tokens.words
     ends: list[int] = []
     start = 0
-    for index in [i for i, word in enumerate(words) if not word[-1].isalnum() and word != ","]:
+    for index in [i for i, word in enumerate(words) if not word.isalnum() and word != ","]:
         while index - start >= LONGEST_RUN_ON:
             start += LONGEST_RUN_ON
             ends.append(start)
-        if index <= start:
+        if index <= start or words[index][-1].isalnum():
             continue
         before = words[max(start, index - _LOOK_BACK) : index]
         if words[index][-1] in _STOPS or _is_emotion(before, words[index]):

@@ -41,7 +41,7 @@ _SLIPS = [
     for written, meant in (
         pair.split(">")
         for pair in r"о>а а>о е>и и>е я>е е>я ы>и э>е з>с с>з д>т т>д б>п п>б ш>щ щ>ш ь> "
-        r"тся$>ться ([нслмпр])>\1\1 (\w)\1>\1".split()
+        r"тся$>ться ([нслмпр])>{0}{0} (\w)\1>{0}".split()
     )
 ]
 _SHORTEST_CORRECTED = 7  # a shorter word is as likely to be a new one
@@ -84,7 +84,7 @@ def corrected(word: str, frequency: Callable[[str], int]) -> str:
     if len(word) < _SHORTEST_CORRECTED:
         return word
     near = (
-        word[: found.start()] + found.expand(meant) + word[found.end() :]
+        word[: found.start()] + meant.format(*found.groups()) + word[found.end() :]
         for written, meant in _SLIPS
         for found in written.finditer(word)
     )

@@ -25,7 +25,7 @@ DOMAIN = (
 SMILEY = r"[:;=]-?(?:\)+|\(+(?!\w)|[DPР3*]+(?!\w))|\^_*\^|<3(?!\d)"
 
 _TOKEN = re.compile(
-    "("
+    "(?! )("  # or every kind of token is tried at every space
     + "|".join(
         [
             # Most tokens, so tried first.
@@ -65,7 +65,7 @@ def tokenize(text: str, is_one_word: Callable[[str], bool], offset: int = 0) -> 
     special = [
         index
         for index, word in enumerate(words)
-        if word == "." or (len(word) > 2 and not word.isalpha())
+        if not word.isalpha() and (word == "." or len(word) > 2)
     ]
     if special:
         words, gaps = _regroup(words, gaps, special, is_one_word)

@@ -9,12 +9,21 @@ from numpy.typing import NDArray
 
 from ensemble.adapters.navec import load_navec
 from ensemble.members.network_inputs import word_inputs
+from ensemble.members.shapes import Shape
 from ensemble.members.vocabulary import load_vocabulary
 from ensemble.selector import rows
 from ensemble.selector.proposals import Proposer
+from ensemble.text.abbreviations import LEADING, TRAILING
 
 _CHUNK = 20_000
-_PUNCTUATION = [*'.,:;!?…-–—()«»"', "..."]  # with these, most sentences need nothing but the table
+# With these, most sentences need nothing but the table.
+_NOT_WORDS = [
+    *'.,:;!?…-–—()[]«»„“”"%№/+*',
+    *"... -- ?! !! !!! )) )))".split(),
+    *map(str, range(2100)),
+    *(f"{letter}." for letter in "АБВГДЕЖЗИКЛМНОПРСТУФХЭЮЯ"),
+    *(f"{stem}." for stem in sorted(LEADING | TRAILING)),
+]
 
 
 def common_forms(count: int) -> list[str]:
@@ -34,9 +43,13 @@ def _bytes(pieces: Iterable[bytes], width: int) -> NDArray[np.uint8]:
 
 
 def tabulate(proposer: Proposer, forms: Iterable[str]) -> bytes:
-    words = [word for word in map(load_vocabulary().word, sorted(set(forms))) if word.is_plain]
-    words = [word for word in words if word.spelling == word.text]
-    words += map(load_vocabulary().word, _PUNCTUATION)
+    """A Russian word is listed in lower case, and any other token as it is written."""
+    described = {form: load_vocabulary().word(form) for form in sorted({*forms, *_NOT_WORDS})}
+    words = [
+        word
+        for form, word in described.items()
+        if form == (word.spelling if word.is_plain else word.text) and word.shape != Shape.HASHTAG
+    ]
     # Each part of a row is stored once, and named by its number.
     tags: dict[Any, int] = {}
     owns: dict[bytes, int] = {}
@@ -63,7 +76,7 @@ def tabulate(proposer: Proposer, forms: Iterable[str]) -> bytes:
     buffer = io.BytesIO()
     np.savez_compressed(
         buffer,
-        forms=_text(word.spelling for word in words),
+        forms=_text(word.text for word in words),
         sizes=np.array(sizes, np.uint16),
         shapes=np.array([word.shape for word in words], np.uint8),
         tags=_text(tags),
