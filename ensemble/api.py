@@ -168,7 +168,7 @@ class Ensemble:
     def _documents(self, splits: Iterable[Split], parse: bool, jobs: int) -> Iterator[Document]:
         """A batch may hold many texts or part of one, so texts wait here for their tokens."""
         waiting: deque[Split] = deque()
-        sent: deque[tuple[list[str], list[int]]] = deque()
+        sent: deque[tuple[Iterator[str], Iterator[int]]] = deque()
 
         def sentences() -> Iterator[tuple[list[str], list[int]]]:
             for split in splits:
@@ -179,7 +179,7 @@ class Ensemble:
         def batches() -> Iterator[list[list[str]]]:
             for batch in batched(sentences(), lambda sentence: len(sentence[0]), BATCH_TOKENS):
                 words, starts = zip(*batch)
-                sent.append((list(chain(*words)), list(chain(*starts))))
+                sent.append((chain(*words), chain(*starts)))
                 yield list(words)
 
         tokens: list[Token] = []
@@ -215,11 +215,15 @@ def _restore(identity: str, preset: str, settings: dict[str, Any]) -> Ensemble:
 
 
 def _document(split: Split, tokens: list[Token], first: int) -> Document:
-    sentences = []
-    for start, end in zip([0, *split.ends], split.ends):
-        own = tokens[first + start : first + end]
-        sentences.append(Sentence(split.text[own[0].start : own[-1].stop] if own else "", own))
-    return Document(split.text, sentences)
+    text, words, starts, ends = split
+    sentences = [
+        Sentence(
+            text[starts[start] : starts[end - 1] + len(words[end - 1])] if start < end else "",
+            tokens[first + start : first + end],
+        )
+        for start, end in zip([0, *ends], ends)
+    ]
+    return Document(text, sentences)
 
 
 def _kind(value: object) -> str:

@@ -1,6 +1,7 @@
 """What tagging returns: a Document of Sentences of Tokens."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, overload
 
@@ -24,52 +25,79 @@ class Options(Protocol):
     def __getitem__(self, token: int, /) -> list[Option]: ...
 
 
-class Token:
-    __slots__ = (
-        "_index",
-        "_options",
-        "confidence",
-        "deprel",
-        "head",
-        "lemma",
-        "start",
-        "tag",
-        "text",
-    )
+@dataclass(slots=True)
+class Columns:
+    """The fields of a batch's tokens."""
 
-    def __init__(
-        self,
-        text: str,
-        start: int,
-        lemma: str,
-        tag: Tag,
-        confidence: float,
-        head: int | None,
-        deprel: str | None,
-        options: Options,
-        index: int,
-    ) -> None:
-        self.text = text
-        self.start = start
-        self.lemma = lemma
-        self.tag = tag
-        self.confidence = confidence
-        self.head = head  # in the sentence, counted from 1; 0 for the root; None unless parsed
-        self.deprel = deprel
-        self._options = options
+    texts: Sequence[str]
+    starts: Sequence[int]
+    lemmas: list[str]
+    tags: list[Tag]
+    confidences: Sequence[float]
+    heads: Sequence[int] | None
+    deprels: Sequence[str] | None
+    options: Options
+
+
+class Token:
+    """A row of some columns. A million that held their fields would keep the collector busy."""
+
+    __slots__ = ("_columns", "_index")
+
+    def __init__(self, columns: Columns, index: int) -> None:
+        self._columns = columns
         self._index = index
 
     @property
+    def text(self) -> str:
+        return self._columns.texts[self._index]
+
+    @property
+    def start(self) -> int:
+        return self._columns.starts[self._index]
+
+    @property
     def stop(self) -> int:
-        return self.start + len(self.text)
+        return self._columns.starts[self._index] + len(self._columns.texts[self._index])
+
+    @property
+    def lemma(self) -> str:
+        return self._columns.lemmas[self._index]
+
+    @lemma.setter
+    def lemma(self, lemma: str) -> None:
+        self._columns.lemmas[self._index] = lemma
+
+    @property
+    def tag(self) -> Tag:
+        return self._columns.tags[self._index]
+
+    @tag.setter
+    def tag(self, tag: Tag) -> None:
+        self._columns.tags[self._index] = tag
+
+    @property
+    def confidence(self) -> float:
+        return self._columns.confidences[self._index]
+
+    @property
+    def head(self) -> int | None:
+        """In the sentence, counted from 1; 0 for the root; None unless parsed."""
+        heads = self._columns.heads
+        return heads[self._index] if heads else None
+
+    @property
+    def deprel(self) -> str | None:
+        deprels = self._columns.deprels
+        return deprels[self._index] if deprels else None
 
     @property
     def upos(self) -> str:
-        return self.tag.upos
+        return self._columns.tags[self._index].upos
 
     @property
     def feats(self) -> Feats:
-        return self.tag.feats
+        return self._columns.tags[self._index].feats
 
     @property
     def marks(self) -> frozenset[str]:
@@ -86,12 +114,12 @@ class Token:
     @property
     def is_word(self) -> bool:
         """Anything but punctuation, symbols and emoji."""
-        return self.tag.upos not in _NOT_WORDS and any(map(str.isalnum, self.text))
+        return self.upos not in _NOT_WORDS and any(map(str.isalnum, self.text))
 
     @property
     def options(self) -> list[Option]:
         """The chosen analysis, then the others, the strongest first."""
-        return self._options[self._index]
+        return self._columns.options[self._index]
 
     @property
     def sources(self) -> tuple[str, ...]:
@@ -111,11 +139,16 @@ class Token:
         return hash((self.text, self.start))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # The options are shared with other texts of the batch, which must not travel along.
-        return Token, (*self._fields(), [self.options], 0)
+        # The columns are shared with other texts of the batch, which must not travel along.
+        return _lone_token, (*self._fields(), self.options)
 
     def __repr__(self) -> str:
         return f"Token({self.text!r}, {self.lemma!r}, {self.upos}, {self.feats})"
+
+
+def _lone_token(*fields: Any) -> Token:
+    columns: list[Any] = [None if field is None else [field] for field in fields]
+    return Token(Columns(*columns), 0)
 
 
 class _Tokens(Sequence[Token]):

@@ -1,7 +1,8 @@
 """A loaded preset: from a batch of sentences to columns of results."""
 
 import gc
-from collections.abc import Iterator, Mapping
+from array import array
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -14,7 +15,7 @@ import numpy as np
 
 from ensemble.adapters import Member, MemberError, Sentences
 from ensemble.adapters.natasha import Natasha
-from ensemble.document import Option, Options, Token
+from ensemble.document import Columns, Option, Options, Token
 from ensemble.errors import InputError, ModelError
 from ensemble.members.batch import Batch
 from ensemble.members.network import Network
@@ -35,17 +36,16 @@ class Tagged(NamedTuple):
 
     lemmas: list[str]
     tags: list[Tag]
-    confidences: list[float]
+    confidences: "array[float]"
     heads: list[int] | None
     deprels: list[str] | None
     options: Options
 
-    def tokens(self, words: list[str], starts: list[int]) -> list[Token]:
-        columns = (self.lemmas, self.tags, self.confidences)
-        tree = (self.heads or repeat(None), self.deprels or repeat(None))
-        places = (repeat(self.options), range(len(words)))
+    def tokens(self, words: Iterable[str], starts: Iterable[int]) -> list[Token]:
+        # Tuples of strings and arrays are no work for the collector.
+        columns = Columns(tuple(words), array("q", starts), *self)
         with _collector_paused():
-            return list(map(Token, words, starts, *columns, *tree, *places))
+            return list(map(Token, repeat(columns), range(len(columns.texts))))
 
 
 @contextmanager
@@ -136,14 +136,14 @@ class Engine:
     @_collector_paused()
     def run(self, sentences: Sentences, parse: bool) -> Tagged:
         if not any(sentences):
-            return Tagged([], [], [], None, None, [])
+            return Tagged([], [], array("d"), None, None, [])
         evidence = self.panel.examine(sentences, keep_states=parse)
         verdict, confidences = self._selector.decide(evidence)
         ballot = Ballot(evidence, verdict, self._keep_yo)
         lemmas, tags = winning_analyses(evidence, verdict)
         heads, deprels = self._trees(evidence, tags) if parse else (None, None)
         lemmas = lemmas if self._keep_yo else [spell(lemma, False) for lemma in lemmas]
-        tagged = Tagged(lemmas, tags, confidences.tolist(), heads, deprels, ballot)
+        tagged = Tagged(lemmas, tags, array("d", confidences.tobytes()), heads, deprels, ballot)
         if self._dictionary:
             return self._overrule(evidence.batch, tagged, self._dictionary)
         return tagged

@@ -37,7 +37,7 @@ class Design(NamedTuple):
 
 DESIGNS = {
     "fast": Design(
-        ["pymorphy", "network-small"], Effort(3.5, guess_margin=-0.5), Boosting(40, 16, 0.3)
+        ["pymorphy", "network-small"], Effort(1.5, guess_margin=-3), Boosting(30, 16, 0.3)
     ),
     "default": Design(["pymorphy", "network"], Effort(4.5, guess_margin=1), Boosting(80, 24, 0.16)),
     "accurate": Design(

@@ -25,7 +25,7 @@ _SPACE = re.compile(r"\s")
 def _spaced(sentence: Sentence) -> list[bool]:
     """For each token, whether white space follows it; the last always has some."""
     tokens, text, start = sentence.tokens, sentence.text, sentence.start
-    gaps = (text[a.start + len(a.text) - start : b.start - start] for a, b in pairwise(tokens))
+    gaps = (text[a.stop - start : b.start - start] for a, b in pairwise(tokens))
     return [gap == " " or bool(gap and _SPACE.search(gap)) for gap in gaps] + [True]
 
 

@@ -56,8 +56,11 @@ def word_class(tag: Tag) -> str:
 @lru_cache(50_000)
 def encode(tag: Tag) -> bytes:
     tag = ud.restrict(tag)
-    values = {**tag.feats, "Class": word_class(tag)}
-    return bytes(code(name, values.get(name, NONE)) for name in VALUES)
+    row = bytearray(FIRST.values())  # every category but the class starts with NONE
+    for name, value in (("Class", word_class(tag)), *tag.feats.items()):
+        if name in COLUMN:
+            row[COLUMN[name]] = code(name, value)
+    return bytes(row)
 
 
 def encode_all(tags: Iterable[Tag]) -> Codes:

@@ -74,7 +74,7 @@ class Candidates:
 
     def code_scores(self, log_probabilities: Floats) -> Floats:
         """[candidate, category]: what a network thinks of each of a candidate's values."""
-        cells = self.column("codes") + (self.tokens * codes.CODES).astype(np.int32)[:, None]
+        cells = self.column("codes") + (self.tokens * codes.CODES)[:, None]
         return np.asarray(log_probabilities.ravel().take(cells))
 
 
