@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     )
     from ensemble.tagsets import Analysis, Tag
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "Analysis",
     "Document",

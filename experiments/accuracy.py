@@ -61,7 +61,7 @@ def best_candidate(gold: list[LabelledSentence], preset: str) -> float:
 def treebank_table(path: Path, cache: Path) -> pd.DataFrame:
     gold, rows = read_labelled(path), {}
     tokens = [word for sentence in gold for word in sentence.words]
-    for each in runs(gold, f"{PEERS},network", PRESETS, cache):
+    for each in runs(gold, f"{PEERS},network-medium", PRESETS, cache):
         rows[each.name] = evaluate(gold, each.as_corpus(gold))["accuracy"]
         unknown = (
             neutral.same_lemma(wanted.lemma, readings[0].lemma if readings else "")
@@ -104,7 +104,7 @@ def treebanks(data: Path, cache: Path, reports: Path) -> None:
     for path in paths:
         show(path.name, treebank_table(path, cache), 2)
         show(f"{path.name}, splitting", splitting_table(path), 2)
-    for name, members in {"members": "", "peers": f"{PEERS},network"}.items():
+    for name, members in {"members": "", "peers": f"{PEERS},network-medium"}.items():
         comparison = compare(paths, [members] if members else [], cache=cache)
         show(
             f"The three together: the default preset and its {name}",

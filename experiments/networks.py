@@ -25,7 +25,8 @@ from experiments.spacy_labels import usage
 
 GRAFTED_SHARE = 0.15  # of a homograph's frequency, once pre-training is over
 
-_OPEN_CLASSES = ("NOUN", "PROPN", "ADJ", "VERB", "ADV", "INTJ", "X")
+_UNINFLECTED = ("ADV", "INTJ", "X")
+_OPEN_CLASSES = ("NOUN", "PROPN", "ADJ", "VERB", *_UNINFLECTED)
 _LEXICAL = {"Typo", "ExtPos", "PronType", "Polarity"}
 
 
@@ -47,12 +48,20 @@ RECIPES = {
         Schedule(3, 2e-3, 600, 0.1, 0.02, 0),
         12,
     ),
+    "network-medium": Recipe(
+        Size(48, 48, 2, 1, pieces=32, head=80),
+        Schedule(2, 6e-3, 2000, 0.03, 0.08, 0),
+        Schedule(1, 3e-3, 2000, 0.03, 0.05, 0),
+        Schedule(2, 5e-3, 1500, 0.02, 0.02, 0),
+        Schedule(3, 1.5e-3, 600, 0.1, 0.02, 0),
+        18,
+    ),
     "network": Recipe(
         Size(96, 80, 2, 48),
         Schedule(7, 4e-3, 1500, 0.08, 0.12, 0.5),
         Schedule(2, 2e-3, 1500, 0.05, 0.08, 0.5),
         Schedule(1.5, 3e-3, 1500, 0.03, 0.03, 0.5),
-        Schedule(3, 1.5e-3, 600, 0.15, 0.03, 0.5),
+        Schedule(3, 6e-4, 600, 0.15, 0.03, 0.5),
         14,
     ),
     "parser": Recipe(
@@ -60,7 +69,7 @@ RECIPES = {
         Schedule(5, 3e-3, 1500, 0.1, 0.08, 1.0),
         Schedule(1, 1.2e-3, 1500, 0.1, 0.08, 1.0),
         Schedule(1, 2e-3, 1500, 0.05, 0.03, 1.0),
-        Schedule(3, 1.5e-3, 600, 0.15, 0.03, 0.5),
+        Schedule(3, 6e-4, 600, 0.15, 0.03, 0.5),
         12,
     ),
 }
@@ -132,6 +141,8 @@ def proposable_tags(data: Path, fold: int) -> list[Tag]:
                 forms[Tag(analysis.upos, analysis.feats)].add(word.spelling)
     tags = {tag for tag, seen in forms.items() if len(seen) > 1 and tag.upos in _OPEN_CLASSES}
     tags = {tag for tag in tags if tag.upos != "PROPN" or "NameType" in tag.feats}
+    # An absent feature costs a tag nothing, so a bare NOUN would outscore every real one.
+    tags = {tag for tag in tags if tag.feats or tag.upos in _UNINFLECTED}
     cases = ud.FEATURES["Case"][:6]
     nouns = [tag for tag in tags if tag.upos in ("NOUN", "PROPN") and "Case" in tag.feats]
     return sorted(tags | {tag.but(Case=case) for tag in nouns for case in cases}, key=str)

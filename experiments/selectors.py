@@ -39,12 +39,10 @@ DESIGNS = {
     "fast": Design(
         ["pymorphy", "network-small"], Effort(1.5, guess_margin=-3), Boosting(30, 16, 0.3)
     ),
-    "default": Design(["pymorphy", "network"], Effort(4.5, guess_margin=1), Boosting(80, 24, 0.16)),
-    "accurate": Design(
-        ["pymorphy", "network", "parser", "natasha"],
-        Effort(6, 0.98, guess_margin=1.5),
-        Boosting(200, 24, 0.08),
+    "default": Design(
+        ["pymorphy", "network-medium"], Effort(4.5, guess_margin=-0.5), Boosting(60, 24, 0.2)
     ),
+    "accurate": Design(["pymorphy", "network", "parser"], Effort(7), Boosting(250, 24, 0.07)),
 }
 
 

@@ -200,7 +200,7 @@ def test_views_for_people(cli):
     assert "PROPN" not in cli("tag", "a.txt", "--profile", "gicr")[1]
     explanation = cli("explain", "Нож из стали", "--preset", "accurate")[1]
     assert all(
-        word in explanation for word in ("pymorphy", "network", "natasha", "why", "стать VERB")
+        word in explanation for word in ("pymorphy", "network", "parser", "why", "стать VERB")
     )
 
 

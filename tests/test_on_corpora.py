@@ -27,7 +27,7 @@ def beside(data, name):
 
 
 @pytest.mark.parametrize(
-    ("treebank", "full", "las"), [("taiga", 94, 79), ("gsd", 93.5, 85), ("poetry", 93, 79)]
+    ("treebank", "full", "las"), [("taiga", 94, 81), ("gsd", 93.5, 87), ("poetry", 93.5, 83)]
 )
 def test_accuracy(data, cli, treebank, full, las):
     gold = corpora.test_file(data, treebank)
@@ -52,7 +52,7 @@ def test_the_selector_beats_its_members_and_their_vote(data):
     comparison = compare([corpora.test_file(data, name) for name in corpora.TREEBANKS], parse=False)
     errors = comparison.table("full", "accuracy")["errors"]
     assert comparison.left_out == 0
-    assert errors["ensemble"] < 0.88 * errors[["pymorphy", "network", "natasha"]].min()
+    assert errors["ensemble"] < 0.88 * errors[["pymorphy", "network-medium", "natasha"]].min()
     assert errors["ensemble"] < errors["majority vote"]
 
 

@@ -1,3 +1,4 @@
+import gc
 import multiprocessing
 import pickle
 import random
@@ -70,7 +71,34 @@ def test_two_takes_the_gender_of_its_noun():
     assert [t.feats["Gender"] for t in document if t.lemma == "два"] == ["Fem", "Masc"]
 
 
+@pytest.mark.parametrize("preset", PRESETS)
+def test_a_guess_never_strips_or_changes_what_the_dictionary_knows(preset):
+    token = find("По ветке прыгала рыжая белка.", "белка", preset=preset)
+    assert (token.lemma, token.feats["Animacy"], token.feats["Case"]) == ("белка", "Anim", "Nom")
+    networks = [each for each in ensemble.Ensemble(preset).members if hasattr(each, "tags")]
+    bare = {tag.upos for network in networks for tag in network.tags if not tag.feats}
+    assert networks and not bare & {"NOUN", "PROPN", "ADJ", "VERB"}
+
+
+def test_a_corrected_lemma_shows_in_its_own_document_alone():
+    first, second = ensemble.tag_many(["Мама мыла раму.", "Мама мыла раму."])
+    first[1].lemma = "мыло"
+    assert first.sentences[0][1].lemma == "мыло" and "\tмыло\t" in first.to_conllu()
+    assert second[1].lemma == "мыть"
+
+
+@pytest.mark.parametrize("is_on", [True, False])
+def test_the_garbage_collector_is_left_as_it_was(is_on):
+    (gc.enable if is_on else gc.disable)()
+    try:
+        ensemble.tag("Мама мыла раму.")
+        assert gc.isenabled() == is_on
+    finally:
+        gc.enable()
+
+
 def test_analyze_gives_every_reading():
+    ensemble.analyze("стали").clear()  # the caller's own list
     readings = ensemble.analyze("стали")
     assert readings[0].lemma == "стать"
     cases = {each.feats["Case"] for each in readings if each.lemma == "сталь"}

@@ -14,7 +14,7 @@ from ensemble.members.vocabulary import cleaned, load_vocabulary
 
 ENTRY_POINTS = "ru_ensemble.members"
 
-NETWORKS = ("network-small", "network", "parser")
+NETWORKS = ("network-small", "network-medium", "network", "parser")
 TRAINABLE = {
     "hmm": "ensemble.members.hmm:Hmm",
     "window": "ensemble.members.window:Window",

@@ -173,10 +173,22 @@ def is_impossible(entries: Iterable[Entry], lemma: str, tag: Tag) -> bool:
 def _contradicts(word: Word, entries: tuple[Entry, ...], lemma: str, tag: Tag) -> bool:
     """Any word may be a name, but Карпат is never an undeclined one."""
     if tag.upos != "PROPN":
-        return is_impossible(entries, lemma, tag)
+        return is_impossible(entries, lemma, tag) or _changes_animacy(entries, lemma, tag)
     kinds = ((each.tag.feats.get("NameType"), each.tag.feats.get("Number")) for each in entries)
     is_undeclined = lemma == word.spelling and tag.feats.get("Case") != "Nom"
     return is_undeclined and ("Geo", "Plur") in kinds
+
+
+def _changes_animacy(entries: tuple[Entry, ...], lemma: str, tag: Tag) -> bool:
+    """Whether a noun differs from a listed reading in animacy, which the dictionary knows best."""
+    listed = {
+        entry.tag.feats.get("Animacy")
+        for entry in entries
+        if entry.tag.upos == tag.upos == "NOUN"
+        and ud.core(entry.tag) == ud.core(tag)
+        and fold(entry.lemma) == fold(lemma)
+    }
+    return bool(listed) and tag.feats.get("Animacy") not in listed
 
 
 def _feminine_adjective(entries: tuple[Entry, ...], tag: Tag) -> str:

@@ -16,7 +16,10 @@ _RUSSIAN_PARTS = re.compile(r"[а-яё]+(?:-[а-яё]+)+")
 _CACHED_WORDS = 20_000
 _NEWLINE = r"(?:\r\n?+|[\n\x85\u2028])"
 _LINE_END = re.compile(rf"({_NEWLINE}|\u2029)")
-_PARAGRAPH_END = re.compile(rf"({_NEWLINE}[^\S\r\n\x85\u2028]*+{_NEWLINE}|\u2029)")
+# A blank line or a paragraph separator. A pattern that opens with a set is searched for quickly.
+_PARAGRAPH_END = re.compile(
+    rf"([\r\n\x85\u2028\u2029](?:(?<=\u2029)|(?:(?<=\r)\n)?+[^\S\r\n\x85\u2028]*+{_NEWLINE}))"
+)
 _LONGEST_WAIT = 100_000  # characters
 _UNSETTLED = 3
 
