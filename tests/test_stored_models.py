@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 
 import ensemble
+from ensemble.engine import shipped_member, shipped_model
+from ensemble.selector.evidence import Effort, Panel
 
 
 @pytest.fixture(
@@ -29,3 +31,11 @@ def test_a_coreference_model_still_resolves(stored):
     result = ensemble.coref("Мария и Пётр вошли в сад. Он спал. Она шила.", model=stored / "coref")
     chains = [[mention.text for mention in chain] for chain in result.chains]
     assert chains == [["Мария", "Она"], ["Пётр", "Он"]]
+
+
+def test_an_earlier_preset_consults_a_voter_only_on_words_in_doubt():
+    model, members = shipped_model(), ["pymorphy", "network", "natasha"]
+    panel = Panel(list(map(shipped_member, members)), model.lexicon, model.senses, Effort(6, 0.98))
+    evidence = panel.examine([["Стали", "."], ["Мы", "живём", "в", "большом", "городе", "."]])
+    was_asked = evidence.votes["natasha"][:, 0] >= 0
+    assert set(evidence.candidates.tokens[was_asked]) == {0}

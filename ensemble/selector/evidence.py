@@ -36,7 +36,8 @@ class Effort(NamedTuple):
 
     # A candidate this far behind its token's leader, in log probability, is not scored.
     margin: float = 6.0
-    # Voters see only the surroundings of words whose leading tag is less sure than this.
+    # Voters see only the surroundings of words whose leading tag is less sure than this. Only
+    # stored copies of earlier releases' presets set it.
     consult_below: float = 2.0
     # How far a guessed tag may trail the best listed one. If negative, it has to lead.
     guess_margin: float = 2.5
