@@ -36,7 +36,7 @@ class FormTable:
         self._rows = dict(zip(_lines(arrays.pop("forms")), count()))
         self._lemmas = objects(_lines(arrays.pop("lemmas")))
         self._tags = objects(list(map(Tag.parse, _lines(arrays.pop("tags")))))
-        self._sizes = np.append(arrays["sizes"], 0).astype(np.intp)  # the row -1 has nothing
+        self._sizes = np.pad(arrays["sizes"], (0, 1)).astype(np.intp)  # the row -1 has nothing
         self._starts = self._sizes.cumsum() - self._sizes
         self._known = (arrays["profiles"][:, KNOWN] > 0)[arrays["profile_of"]]
         # Format 1 listed Russian words alone.
