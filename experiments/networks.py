@@ -39,22 +39,20 @@ class Recipe(NamedTuple):
     fine_epochs: float  # of distilling, from the teacher that the release has
 
 
+_SMALL = Recipe(
+    Size(48, 48, 1, 1, pieces=32, head=64),
+    Schedule(2, 6e-3, 2000, 0.03, 0.08, 0),
+    Schedule(1, 3e-3, 2000, 0.03, 0.05, 0),
+    Schedule(2, 5e-3, 1500, 0.02, 0.02, 0),
+    Schedule(3, 2e-3, 600, 0.1, 0.02, 0),
+    12,
+)
 RECIPES = {
-    "network-small": Recipe(
-        Size(48, 48, 1, 1, pieces=32, head=64),
-        Schedule(2, 6e-3, 2000, 0.03, 0.08, 0),
-        Schedule(1, 3e-3, 2000, 0.03, 0.05, 0),
-        Schedule(2, 5e-3, 1500, 0.02, 0.02, 0),
-        Schedule(3, 2e-3, 600, 0.1, 0.02, 0),
-        12,
-    ),
-    "network-medium": Recipe(
-        Size(48, 48, 2, 1, pieces=32, head=80),
-        Schedule(2, 6e-3, 2000, 0.03, 0.08, 0),
-        Schedule(1, 3e-3, 2000, 0.03, 0.05, 0),
-        Schedule(2, 5e-3, 1500, 0.02, 0.02, 0),
-        Schedule(3, 1.5e-3, 600, 0.1, 0.02, 0),
-        18,
+    "network-small": _SMALL,
+    "network-medium": _SMALL._replace(
+        size=_SMALL.size._replace(layers=2, head=80),
+        tuning=_SMALL.tuning._replace(rate=1.5e-3),
+        fine_epochs=18,
     ),
     "network": Recipe(
         Size(96, 80, 2, 48),

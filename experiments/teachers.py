@@ -83,7 +83,7 @@ def _raw(data: Path, work: Path, seed: int) -> tuple[Examples, Sentences, list[N
     return examples, words, np.array_split(chosen, -(-len(chosen) // _SHARD_SENTENCES))
 
 
-def _label_finely(shard: int, data: Path, work: Path, seed: int) -> Path:
+def _label_finely(shard: int, data: Path, work: Path, seed: int) -> None:
     path = work / "finely-taught" / f"{shard:03}.npz"
     if not path.exists():
         examples, words, shards = _raw(data, work, seed)
@@ -92,7 +92,6 @@ def _label_finely(shard: int, data: Path, work: Path, seed: int) -> Path:
         taught = taught_by(teacher, examples.tiled(shards[shard])._replace(contexts=contexts))
         with atomically(path) as scratch:
             np.savez(scratch, tokens=taught.tokens, lengths=taught.lengths, beliefs=taught.beliefs)
-    return path
 
 
 def _frozen_contexts(shard: int | None, data: Path, work: Path, seed: int) -> NDArray[np.float16]:
